@@ -1,0 +1,27 @@
+//! Which option would settle an error. The library names the cause, and knows no options.
+
+use isofront::{Doubt, Error};
+
+pub fn for_error(error: &Error) -> Option<&'static str> {
+    Some(match error.cause() {
+        Error::NoMaze(Doubt::NoWalls) => {
+            "say what is wall with --ink and --threshold, or give --from and --to; --explain FILE draws what was seen"
+        }
+        Error::NoMaze(Doubt::Unstable) => {
+            "fix the threshold with --threshold; --explain FILE draws what was seen"
+        }
+        Error::NoMaze(_) => {
+            "give the ends with --from and --to; --explain FILE draws what was seen"
+        }
+        Error::OnWall(_) => "choose a point on free ground, clearly to one side of the wall",
+        Error::Outside { .. } => "a point is x,y: column and row, counted from 0 at the top left",
+        Error::NoSource => "give one with --from or --sources, or say what is ink with --ink",
+        Error::NotSymmetric(..) => "add --directed if the edges are one-way",
+        Error::NoHeightScale => {
+            "give --z-scale, the height of one step of grey, and --cell, the size of a pixel"
+        }
+        Error::TooLarge { what: "nodes", .. } => "ask for the rows of a few nodes with --only",
+        Error::TooLarge { what: "pixels", .. } => "crop it or scale it down",
+        _ => return None,
+    })
+}

@@ -1,0 +1,67 @@
+//! The command line: parse, run one command, report.
+
+mod advice;
+mod commands;
+mod console;
+mod options;
+mod report;
+
+use std::num::NonZeroU16;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::console::Console;
+use crate::report::Status;
+
+/// Distance fields and shortest paths from pictures, terrain and networks.
+#[derive(Parser)]
+#[command(version, max_term_width = 100, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one line of JSON for each input, in place of the summary
+    #[arg(long, global = true, help_heading = "General")]
+    json: bool,
+    /// Use at most this many threads; the results are the same
+    #[arg(long, global = true, value_name = "N", help_heading = "General")]
+    threads: Option<NonZeroU16>,
+}
+
+const EXAMPLES: &str = "\
+Exit status: 0 done; 1 no route, or no maze found; 2 bad input or usage.
+
+Examples:
+  isofront solve assets/maze.png
+  isofront field assets/shapes.png --contours --legend";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find the way through a maze, floor plan or map
+    Solve(commands::solve::Args),
+    /// Draw or save a distance field
+    Field(commands::field::Args),
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let console = Console::new(cli.json);
+    let status = run(&cli, &console).unwrap_or_else(|error| {
+        console.error(&error);
+        Status::BadInput
+    });
+    ExitCode::from(console.finish().max(status) as u8)
+}
+
+fn run(cli: &Cli, console: &Console) -> anyhow::Result<Status> {
+    if let Some(threads) = cli.threads {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(cores.min(threads.get().into()))
+            .build_global()?;
+    }
+    match &cli.command {
+        Command::Solve(args) => commands::solve::run(args, console),
+        Command::Field(args) => commands::field::run(args, console),
+    }
+}

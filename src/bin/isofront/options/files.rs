@@ -1,0 +1,83 @@
+//! Checking where results will go, before the slow part starts.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use isofront::Output;
+
+/// Where the picture goes.
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "Output")]
+pub struct PictureFile {
+    /// The picture: .png, .jpg, .svg or .gif [default: STEM.COMMAND.png, if no file is named]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Draw no picture
+    #[arg(long, conflicts_with = "output")]
+    pub no_picture: bool,
+}
+
+/// One run's outputs, each checked against its inputs and against the others.
+pub struct Files {
+    pub picture: Option<PathBuf>,
+    outputs: Vec<PathBuf>,
+}
+
+impl Files {
+    /// The picture goes to `default` unless some output is named or none is wanted.
+    pub fn new(
+        picture: &PictureFile,
+        default: Option<PathBuf>,
+        others: &[(&Option<PathBuf>, Output)],
+    ) -> Result<Self> {
+        let is_default = !picture.no_picture && others.iter().all(|(path, _)| path.is_none());
+        let picture = picture.output.clone().or(default.filter(|_| is_default));
+        let (mut outputs, mut places) = (Vec::new(), HashSet::new());
+        for (path, kind) in [(&picture, Output::Picture)].iter().chain(others) {
+            let Some(path) = path else { continue };
+            kind.check(path)?;
+            ensure!(places.insert(resolved(path)?), "{} is named for two outputs", path.display());
+            outputs.push(path.clone());
+        }
+        Ok(Self { picture, outputs })
+    }
+
+    /// Fails if an output is one of these inputs, under any spelling or link.
+    pub fn protect<P: AsRef<Path>>(&self, inputs: impl IntoIterator<Item = P>) -> Result<()> {
+        // Only regular files are opened to be compared: opening a pipe could wait for ever.
+        let outputs: Vec<_> = self.outputs.iter().filter(|output| output.is_file()).collect();
+        for input in
+            inputs.into_iter().filter(|input| !outputs.is_empty() && input.as_ref().is_file())
+        {
+            for output in &outputs {
+                let is_same = same_file::is_same_file(&input, output).unwrap_or(false);
+                ensure!(
+                    !is_same,
+                    "{} is an input, and will not be overwritten; name another output",
+                    output.display()
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The path with every link followed, whether or not the file itself exists yet.
+pub fn resolved(path: &Path) -> std::io::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    path.canonicalize().or_else(|_| {
+        Ok(path
+            .parent()
+            .unwrap_or(&path)
+            .canonicalize()?
+            .join(path.file_name().unwrap_or_default()))
+    })
+}
+
+/// `STEM.COMMAND.png`, in the current folder.
+pub fn default_picture(input: &Path, command: &str) -> PathBuf {
+    let mut name = input.file_stem().unwrap_or_default().to_owned();
+    name.push(format!(".{command}.png"));
+    name.into()
+}

@@ -1,0 +1,75 @@
+//! How a field is drawn and saved.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use isofront::{Canvas, Field, Georeference, Palette, Style};
+use serde_json::json;
+
+use super::ground::choice;
+use super::numbers;
+use crate::report::{Report, short};
+
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "Drawing")]
+pub struct Look {
+    /// A name such as viridis, magma, turbo or greys, or colours such as gold,red,navy
+    #[arg(long, value_name = "NAME|COLOURS")]
+    palette: Option<Palette>,
+    /// Draw on a coloured map, or over the picture itself [default: overlay for a route on a photo]
+    #[arg(long, value_parser = choice(&[("map", Style::Map), ("overlay", Style::Overlay)]))]
+    style: Option<Style>,
+    /// Draw lines of equal distance, D apart [default: a round interval]
+    #[arg(long, value_name = "D", value_parser = numbers::positive)]
+    contours: Option<Option<f64>>,
+    /// Colour in flat bands, as wide as the contours are apart
+    #[arg(long)]
+    bands: bool,
+    /// Run through the palette and back in every D of distance
+    #[arg(long, value_name = "D", value_parser = numbers::positive)]
+    repeat: Option<f64>,
+    /// Add a colour bar
+    #[arg(long)]
+    legend: bool,
+    /// The distances at the ends of the palette, and of a 16-bit PNG
+    #[arg(long, value_name = "A,B", value_parser = numbers::range, allow_hyphen_values = true)]
+    range: Option<(f64, f64)>,
+    /// The distances: .npy, .tif, .csv or 16-bit .png
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub field: Option<PathBuf>,
+}
+
+impl Look {
+    /// `quantity` is the legend's caption.
+    pub fn dress<'a>(&self, canvas: Canvas<'a>, quantity: &str) -> Canvas<'a> {
+        let mut canvas = canvas.contours(self.contours.is_some()).bands(self.bands);
+        canvas = self.palette.iter().cloned().fold(canvas, Canvas::palette);
+        canvas = self.style.into_iter().fold(canvas, Canvas::style);
+        canvas = self.contours.flatten().into_iter().fold(canvas, Canvas::interval);
+        canvas = self.repeat.into_iter().fold(canvas, Canvas::repeat);
+        canvas = self.range.into_iter().fold(canvas, |canvas, (low, high)| canvas.range(low, high));
+        if self.legend { canvas.legend(quantity) } else { canvas }
+    }
+
+    pub fn save_field(
+        &self,
+        field: &Field,
+        place: Option<&Georeference>,
+        report: &mut Report,
+    ) -> Result<()> {
+        let Some(path) = &self.field else { return Ok(()) };
+        field.save_with(path, place, self.range)?;
+        report.wrote(path);
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+            let (low, high) = self.range.unwrap_or_else(|| field.png_range());
+            report.set("range", json!([low, high]));
+            report.say(format!(
+                "in {}, black is {} and white is {}",
+                path.display(),
+                short(low),
+                short(high)
+            ));
+        }
+        Ok(())
+    }
+}

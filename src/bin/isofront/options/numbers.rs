@@ -1,0 +1,40 @@
+//! Parsers for options that hold numbers.
+
+use isofront::Cell;
+
+pub fn finite(text: &str) -> Result<f64, String> {
+    if text.starts_with("--") {
+        return Err("its value is missing".into());
+    }
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite())
+        .ok_or_else(|| format!("{text:?} is not a number"))
+}
+
+pub fn positive(text: &str) -> Result<f64, String> {
+    Some(finite(text)?).filter(|&value| value > 0.0).ok_or_else(|| "it must be above 0".into())
+}
+
+pub fn not_negative(text: &str) -> Result<f64, String> {
+    Some(finite(text)?)
+        .filter(|&value| value >= 0.0)
+        .ok_or_else(|| "it must not be negative".into())
+}
+
+pub fn two(text: &str) -> Result<(f64, f64), String> {
+    let (first, second) = text.split_once(',').ok_or("give two numbers with a comma between")?;
+    Ok((finite(first)?, finite(second)?))
+}
+
+pub fn range(text: &str) -> Result<(f64, f64), String> {
+    Some(two(text)?)
+        .filter(|(low, high)| low < high)
+        .ok_or_else(|| "the first must be below the second".into())
+}
+
+pub fn cell(text: &str) -> Result<Cell, String> {
+    let (dx, dy) = text.split_once(',').unwrap_or((text, text));
+    Cell::new(finite(dx)?, finite(dy)?).map_err(|error| error.to_string())
+}

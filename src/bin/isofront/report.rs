@@ -1,0 +1,180 @@
+//! What a run found, kept once for both the summary and the JSON.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use isofront::{Method, Pixel, Size};
+use serde_json::{Map, Value, json};
+
+use crate::console::Bar;
+
+/// The exit status. Of several, the worst is the greatest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Done = 0,
+    NoRoute = 1,
+    BadInput = 2,
+}
+
+#[derive(Clone, Copy)]
+pub enum Stage {
+    Read,
+    Classify,
+    Solve,
+    Trace,
+    Write,
+}
+
+const STAGES: [&str; 5] = ["read", "classify", "solve", "trace", "write"];
+
+pub struct Report {
+    input: String,
+    values: Map<String, Value>,
+    /// The first is the main finding.
+    lines: Vec<String>,
+    complaints: Vec<String>,
+    outputs: Vec<String>,
+    status: Status,
+    seconds: [f64; 5],
+    stage: (Stage, Instant),
+    pub bar: Bar,
+}
+
+impl Report {
+    /// Starts the clock on reading.
+    pub fn new(input: &Path, bar: Bar) -> Self {
+        bar.begin(STAGES[0]);
+        Self {
+            input: input.display().to_string(),
+            values: Map::new(),
+            lines: Vec::new(),
+            complaints: Vec::new(),
+            outputs: Vec::new(),
+            status: Status::Done,
+            seconds: [0.0; 5],
+            stage: (Stage::Read, Instant::now()),
+            bar,
+        }
+    }
+
+    /// Ends the stage that was being timed, and begins another.
+    pub fn begin(&mut self, stage: Stage) {
+        let (last, since) = std::mem::replace(&mut self.stage, (stage, Instant::now()));
+        self.seconds[last as usize] += since.elapsed().as_secs_f64();
+        self.bar.begin(STAGES[stage as usize]);
+    }
+
+    /// Stops the clock.
+    pub fn finished(mut self) -> Self {
+        self.begin(Stage::Write);
+        self
+    }
+
+    pub fn set(&mut self, key: &str, value: impl Into<Value>) {
+        self.values.insert(key.into(), value.into());
+    }
+
+    /// Adds to the list under a key.
+    pub fn push(&mut self, key: &str, value: Value) {
+        if let Value::Array(list) = self.values.entry(key).or_insert_with(|| json!([])) {
+            list.push(value);
+        }
+    }
+
+    pub fn set_grid(&mut self, size: Size, method: Option<Method>, unit: &str) {
+        self.set("width", size.width);
+        self.set("height", size.height);
+        if let Some(method) = method {
+            self.set("method", method.name());
+        }
+        self.set("unit", unit);
+    }
+
+    /// Puts the main finding at the head of the summary.
+    pub fn lead(&mut self, line: impl Into<String>) {
+        self.lines.insert(0, line.into());
+    }
+
+    pub fn say(&mut self, line: impl Into<String>) {
+        self.lines.push(line.into());
+    }
+
+    /// Notes that a given point was on a wall.
+    pub fn moved(&mut self, given: Pixel, used: Pixel) {
+        if given != used {
+            self.push("moved", json!({ "given": pair(given), "used": pair(used) }));
+            self.say(format!("{given} is on a wall, so {used} was used"));
+        }
+    }
+
+    pub fn wrote(&mut self, path: &Path) {
+        self.outputs.push(path.display().to_string());
+    }
+
+    /// Saves an output if it was asked for.
+    pub fn save(
+        &mut self,
+        path: &Option<PathBuf>,
+        write: impl FnOnce(&Path) -> isofront::Result<()>,
+    ) -> isofront::Result<()> {
+        path.as_ref().map_or(Ok(()), |path| write(path).map(|()| self.wrote(path)))
+    }
+
+    pub fn fail(&mut self, status: Status, why: String) {
+        if !self.values.contains_key("error") {
+            self.set("error", why.as_str());
+        }
+        let is_named = self.input.is_empty() || why.starts_with(&self.input);
+        self.complaints.push(if is_named { why } else { format!("{}: {why}", self.input) });
+        self.status = self.status.max(status);
+    }
+
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    pub fn complaints(&self) -> &[String] {
+        &self.complaints
+    }
+
+    pub fn json(&self) -> String {
+        let mut all: Map<_, _> = Some(("input".into(), json!(self.input)))
+            .filter(|_| !self.input.is_empty())
+            .into_iter()
+            .collect();
+        all.extend(self.values.clone());
+        all.insert("outputs".into(), json!(self.outputs));
+        all.insert("seconds".into(), STAGES.into_iter().zip(self.seconds).collect());
+        Value::Object(all).to_string()
+    }
+
+    pub fn headline(&self) -> String {
+        let finding = self.lines.first().map_or("failed", String::as_str);
+        if self.input.is_empty() { finding.into() } else { format!("{}: {finding}", self.input) }
+    }
+
+    pub fn summary(&self) -> String {
+        let written =
+            (!self.outputs.is_empty()).then(|| format!("wrote {}", self.outputs.join(", ")));
+        self.lines
+            .iter()
+            .skip(1)
+            .chain(&written)
+            .fold(self.headline() + "\n", |text, line| format!("{text}  {line}\n"))
+    }
+}
+
+pub fn pair(pixel: Pixel) -> Value {
+    json!([pixel.x, pixel.y])
+}
+
+/// A number to six significant digits, with no needless zeros.
+pub fn short(value: f64) -> String {
+    match format!("{value:.5e}").parse::<f64>() {
+        Ok(rounded) if rounded == 0.0 || (1e-4..1e12).contains(&rounded.abs()) => {
+            rounded.to_string()
+        }
+        Ok(rounded) => format!("{rounded:e}"),
+        Err(_) => value.to_string(),
+    }
+}

@@ -1,0 +1,65 @@
+//! Zeroed memory that is cheap to touch for the first time.
+//!
+//! On a large grid, faulting in 4 KiB pages costs more than the march that fills them, so large
+//! buffers ask for huge pages.
+
+use std::ops::{Deref, DerefMut, Range};
+
+use bytemuck::Pod;
+use memmap2::MmapMut;
+
+const HUGE_PAGE: usize = 2 << 20;
+/// Below this many bytes, clearing a whole huge page costs more than it saves.
+const WORTH_MAPPING: usize = 400 << 10;
+
+#[derive(Debug)]
+pub(crate) enum Buffer<T> {
+    Heap(Vec<T>),
+    Mapped { map: MmapMut, bytes: Range<usize> },
+}
+
+impl<T: Pod> Buffer<T> {
+    pub fn zeroed(len: usize) -> Self {
+        let bytes = len * size_of::<T>();
+        let mapped = if bytes >= WORTH_MAPPING { Self::mapped(bytes) } else { None };
+        mapped.unwrap_or_else(|| Self::Heap(bytemuck::zeroed_vec(len)))
+    }
+
+    fn mapped(bytes: usize) -> Option<Self> {
+        let map = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE) + HUGE_PAGE).ok()?;
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage); // small pages are only slower
+        let start = map.as_ptr().align_offset(HUGE_PAGE);
+        Some(Self::Mapped { map, bytes: start..start + bytes })
+    }
+}
+
+impl<T: Pod> Deref for Buffer<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        match self {
+            Self::Heap(values) => values,
+            Self::Mapped { map, bytes } => bytemuck::cast_slice(&map[bytes.clone()]),
+        }
+    }
+}
+
+impl<T: Pod> DerefMut for Buffer<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        match self {
+            Self::Heap(values) => values,
+            Self::Mapped { map, bytes } => bytemuck::cast_slice_mut(&mut map[bytes.clone()]),
+        }
+    }
+}
+
+impl<T: Pod> Clone for Buffer<T> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::zeroed(self.len());
+        copy.copy_from_slice(self);
+        copy
+    }
+}

@@ -1,0 +1,93 @@
+//! Where a grid lies in the world.
+
+use super::{Cell, Point, Size};
+use crate::error::{Error, Result};
+
+/// The Earth's mean radius, as the International Union of Geodesy and Geophysics gives it.
+pub(crate) const EARTH_RADIUS_KM: f64 = 6371.0088;
+
+/// What a map's coordinates are measured in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Unit {
+    /// The file does not say.
+    Unknown,
+    /// A length of this many metres: 1 for metres, 0.3048 for feet.
+    Metres(f64),
+    /// Degrees of longitude and latitude.
+    Degrees,
+}
+
+/// A GeoTIFF's description of its coordinate system, kept whole so that outputs can repeat it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct GeoKeys {
+    pub directory: Vec<u16>,
+    pub doubles: Vec<f64>,
+    pub ascii: String,
+    /// Whether the file's coordinates name the centres of pixels, not their corners.
+    pub pixel_is_point: bool,
+}
+
+/// The link between pixels and a map's own coordinates.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Georeference {
+    /// Where the outer corner of the top left pixel lies.
+    pub(crate) corner: Point,
+    /// The step of one column, and of one row.
+    pub(crate) across: Point,
+    pub(crate) down: Point,
+    pub(crate) unit: Unit,
+    pub(crate) epsg: Option<u16>,
+    pub(crate) keys: Option<GeoKeys>,
+}
+
+impl Georeference {
+    pub(crate) fn new(corner: Point, across: Point, down: Point, unit: Unit) -> Result<Self> {
+        let place = Self { corner, across, down, unit, epsg: None, keys: None };
+        if !(place.determinant().is_normal() && corner.length().is_finite()) {
+            return Err(Error::format("its origin and cell size do not place it on a map"));
+        }
+        Ok(place)
+    }
+
+    /// What the map's coordinates are measured in.
+    pub fn unit(&self) -> Unit {
+        self.unit
+    }
+
+    /// The EPSG code of the coordinate system, if the file names one.
+    pub fn epsg(&self) -> Option<u16> {
+        self.epsg
+    }
+
+    /// The map coordinates of a point in pixels.
+    pub fn to_world(&self, point: Point) -> Point {
+        self.corner + self.across * (point.x + 0.5) + self.down * (point.y + 0.5)
+    }
+
+    /// The point in pixels at these map coordinates.
+    pub fn to_pixels(&self, world: Point) -> Point {
+        let (offset, across, down) = (world - self.corner, self.across, self.down);
+        let column = offset.x * down.y - offset.y * down.x;
+        let row = offset.y * across.x - offset.x * across.y;
+        Point::new(column / self.determinant() - 0.5, row / self.determinant() - 0.5)
+    }
+
+    fn determinant(&self) -> f64 {
+        self.across.x * self.down.y - self.across.y * self.down.x
+    }
+
+    /// A pixel's sides in metres, where the unit is known. Degrees are measured at the grid's middle.
+    pub(crate) fn cell(&self, size: Size) -> Result<Cell> {
+        let metres = match self.unit {
+            Unit::Unknown => Cell::UNIT,
+            Unit::Metres(metres) => Cell::new(metres, metres)?,
+            Unit::Degrees => {
+                let middle = Point::new(size.width as f64 - 1.0, size.height as f64 - 1.0) * 0.5;
+                let degree = 1000.0 * EARTH_RADIUS_KM.to_radians();
+                Cell::new(degree * self.to_world(middle).y.to_radians().cos(), degree)?
+            }
+        };
+        Cell::new(metres.measure(self.across), metres.measure(self.down))
+    }
+}

@@ -1,0 +1,85 @@
+//! A line through the picture.
+
+use super::{Cell, Point};
+
+/// A path as straight stretches between points in pixels, from its source to its target.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Path {
+    points: Vec<Point>,
+    cell: Cell,
+}
+
+impl Path {
+    /// `points` must not be empty.
+    pub(crate) fn new(points: Vec<Point>, cell: Cell) -> Self {
+        Self { points, cell }
+    }
+
+    /// The points, both ends included. A path from a source to itself has one.
+    pub fn points(&self) -> &[Point] {
+        &self.points
+    }
+
+    /// The source.
+    pub fn start(&self) -> Point {
+        self.points[0]
+    }
+
+    /// The target.
+    pub fn end(&self) -> Point {
+        self.points[self.points.len() - 1]
+    }
+
+    /// The length in the plane, in the unit of the field's [`Cell`].
+    pub fn length(&self) -> f64 {
+        self.points.windows(2).fold(0.0, |sum, pair| sum + self.cell.measure(pair[1] - pair[0]))
+    }
+}
+
+/// Drops the points that a line can do without and stay within `tolerance` of all of them.
+///
+/// One pass: a stretch goes on while some direction from its first point passes near every
+/// point since (Zhao and Saalfeld's sleeve, 1997).
+pub(crate) fn simplify(points: &[Point], tolerance: f64) -> Vec<Point> {
+    let mut kept = Vec::new();
+    let mut anchor = 0;
+    while anchor + 1 < points.len() {
+        let first = points[anchor + 1] - points[anchor];
+        let heading = first * (1.0 / first.length().max(f64::MIN_POSITIVE));
+        let (mut least, mut most, mut furthest) = (f64::NEG_INFINITY, f64::INFINITY, 0.0);
+        let mut end = anchor + 1;
+        for (index, &point) in points.iter().enumerate().skip(anchor + 1) {
+            let offset = point - points[anchor];
+            let (along, across) =
+                (offset.dot(heading), offset.y * heading.x - offset.x * heading.y);
+            if along <= furthest || across < least * along || across > most * along {
+                break;
+            }
+            least = least.max((across - tolerance) / along);
+            most = most.min((across + tolerance) / along);
+            (furthest, end) = (along, index);
+        }
+        kept.push(points[anchor]);
+        anchor = end;
+    }
+    kept.extend(points.last());
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_simplified_arc_is_short_and_stays_near() {
+        let arc: Vec<_> = (0..1000)
+            .map(|i| f64::from(i) / 200.0)
+            .map(|t| Point::new(t.cos(), t.sin()) * 100.0)
+            .collect();
+        let kept = simplify(&arc, 0.1);
+        assert!(kept.len() < 80 && kept[0] == arc[0] && kept.last() == arc.last());
+        for point in arc {
+            assert!(kept.windows(2).any(|s| point.distance(point.onto_segment(s[0], s[1])) <= 0.1));
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! An open file, and what its first bytes say that it is.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+
+use image::ImageFormat;
+
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Picture(ImageFormat),
+    Npy,
+    Text,
+}
+
+pub(super) struct Input {
+    pub reader: BufReader<File>,
+    pub len: u64,
+    pub kind: Kind,
+}
+
+/// Opens a file for `parse`, and names it in any error.
+pub(super) fn with_input<T>(path: &Path, parse: impl FnOnce(Input) -> Result<T>) -> Result<T> {
+    Input::open(path).and_then(parse).map_err(|error| error.in_file(path))
+}
+
+impl Input {
+    fn open(path: &Path) -> Result<Self> {
+        // Asked before opening, which would wait for ever on a pipe with no writer.
+        let metadata = path.metadata()?;
+        if !metadata.is_file() {
+            return Err(Error::format(if metadata.is_dir() {
+                "it is a folder"
+            } else {
+                "it is not a regular file"
+            }));
+        }
+        let mut reader = BufReader::with_capacity(1 << 16, File::open(path)?);
+        let kind = match reader.fill_buf()? {
+            [] => return Err(Error::format("the file is empty")),
+            head => kind_of(head),
+        };
+        Ok(Self { reader, len: metadata.len(), kind })
+    }
+
+    /// The whole file as text: UTF-8, or UTF-16 with a byte-order mark.
+    pub fn text(mut self) -> Result<String> {
+        let mut bytes = Vec::new();
+        self.reader.read_to_end(&mut bytes)?;
+        match encoding_rs::UTF_8.decode(&bytes) {
+            (text, _, false) if !text.contains('\0') => Ok(text.into_owned()),
+            _ => Err(Error::format("it is in no known format; if it is text, save it as UTF-8")),
+        }
+    }
+
+    /// Refuses a header that claims more than the file could hold, before memory is spent on it.
+    pub fn require_room(&self, claimed: usize, most_per_byte: u64, what: &str) -> Result<()> {
+        if claimed as u64 > self.len.saturating_mul(most_per_byte) {
+            let len = self.len;
+            return Err(Error::format(format!(
+                "it is cut short: {len} bytes cannot hold the {claimed} {what} that it claims"
+            )));
+        }
+        Ok(())
+    }
+}
+
+fn kind_of(head: &[u8]) -> Kind {
+    match (head, image::guess_format(head)) {
+        ([0x93, b'N', b'U', b'M', b'P', b'Y', ..], _) => Kind::Npy,
+        ([b'I', b'I', 43, 0, ..] | [b'M', b'M', 0, 43, ..], _) => Kind::Picture(ImageFormat::Tiff), // BigTIFF
+        // These two have signatures so short that a table's first name can match them.
+        (_, Ok(ImageFormat::Pnm)) if !head.get(2).is_some_and(u8::is_ascii_whitespace) => {
+            Kind::Text
+        }
+        (_, Ok(ImageFormat::Bmp)) if !head.contains(&0) => Kind::Text,
+        (_, Ok(format)) => Kind::Picture(format),
+        _ => Kind::Text,
+    }
+}
+
+/// The lines that hold something, trimmed and numbered from 1.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let separator = if text.contains('\n') { '\n' } else { '\r' };
+    (1..).zip(text.split(separator).map(str::trim)).filter(|(_, line)| !line.is_empty())
+}
+
+/// An error about one line of a text file.
+pub(super) fn at_line(line: usize, problem: impl std::fmt::Display) -> Error {
+    Error::format(format!("line {line}: {problem}"))
+}

@@ -1,0 +1,152 @@
+//! PNG, JPEG, GIF, BMP, PNM, TIFF and WebP.
+
+use std::io::{Read, Seek};
+use std::path::Path;
+
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+
+use super::input::{Input, Kind, with_input};
+use crate::error::{Error, Result};
+use crate::grid::{Colour, Grid, Mask, Picture, Pixels, Size};
+
+pub(super) const NOT_A_PICTURE: &str = "it is not a PNG, JPEG, GIF, BMP, PNM, TIFF or WebP picture";
+/// The most that Deflate can shrink anything by.
+const DEFLATE_RATIO: u64 = 1032;
+
+impl Picture {
+    /// Reads a PNG, JPEG, GIF, BMP, PNM, TIFF or WebP file, whatever its name, and turns it upright.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        with_input(path.as_ref(), read)
+    }
+}
+
+pub(super) fn read(mut input: Input) -> Result<Picture> {
+    if input.kind == Kind::Picture(ImageFormat::Png) {
+        if let Some(picture) = one_bit_png(&mut input)? {
+            return Ok(picture);
+        }
+        input.reader.rewind()?;
+    }
+    let image = decode(input)?;
+    let size = Size::new(image.width() as usize, image.height() as usize)?;
+    Ok(match (image.color().has_alpha(), image.color().has_color()) {
+        (true, _) => {
+            Picture::from_rgba(&Grid::from_vec(size, regroup(image.into_rgba8().into_raw()))?)
+        }
+        (false, true) => {
+            Picture::from_colours(Grid::from_vec(size, regroup(image.into_rgb8().into_raw()))?)
+        }
+        (false, false) => Picture::from_grey(Grid::from_vec(size, image.into_luma8().into_raw())?),
+    })
+}
+
+fn regroup<T: bytemuck::Pod>(bytes: Vec<u8>) -> Vec<T> {
+    bytemuck::cast_vec(bytes.into_boxed_slice().into_vec())
+}
+
+/// The picture at its full depth, upright.
+pub(super) fn decode(mut input: Input) -> Result<DynamicImage> {
+    let Kind::Picture(format) = input.kind else { return Err(Error::format(NOT_A_PICTURE)) };
+    if !format.reading_enabled() {
+        return Err(Error::format(format!("{NOT_A_PICTURE}, but {format:?}")));
+    }
+    if format == ImageFormat::Jpeg {
+        require_whole_jpeg(&mut input)?;
+    }
+    let mut header = ImageReader::with_format(&mut input.reader, format);
+    header.no_limits();
+    let (width, height) = header.into_dimensions().map_err(damaged)?;
+    let pixels = Size::new(width as usize, height as usize)?.area();
+    input.require_room(pixels, most_pixels_per_byte(format), "pixels")?;
+
+    input.reader.rewind()?;
+    let mut reader = ImageReader::with_format(input.reader, format);
+    let mut limits = image::Limits::no_limits();
+    limits.max_alloc = Some(32 * pixels as u64 + (64 << 20));
+    reader.limits(limits);
+    let mut decoder = reader.into_decoder().map_err(damaged)?;
+    let orientation = decoder.orientation().map_err(damaged)?;
+    let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    image.apply_orientation(orientation);
+    Ok(image)
+}
+
+/// The best that each format can do on a blank picture.
+fn most_pixels_per_byte(format: ImageFormat) -> u64 {
+    match format {
+        ImageFormat::Pnm => 8,
+        ImageFormat::Jpeg => 1024,
+        ImageFormat::Png | ImageFormat::Gif | ImageFormat::Bmp => 8 * DEFLATE_RATIO,
+        ImageFormat::Tiff => 1 << 16,
+        _ => u64::MAX,
+    }
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::format(format!(
+        "the picture is damaged, cut short or of an unsupported kind: {}",
+        cause.to_string().trim()
+    ))
+}
+
+/// The decoder fills a cut-off JPEG with grey and says nothing, so look for its end marker.
+fn require_whole_jpeg(input: &mut Input) -> Result<()> {
+    let mut bytes = Vec::new();
+    input.reader.read_to_end(&mut bytes)?;
+    input.reader.rewind()?;
+    // Step over the segments before the first scan, since a thumbnail in one has its own end.
+    let mut rest = &bytes[2..];
+    while let [0xff, marker, high, low, ..] = *rest
+        && marker != 0xda
+    {
+        let length =
+            if marker == 0xff { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
+        rest = rest.get(length..).unwrap_or_default();
+    }
+    match rest.windows(2).rev().any(|pair| pair == [0xff, 0xd9]) {
+        true => Ok(()),
+        false => Err(Error::format("the picture is cut short")),
+    }
+}
+
+/// Reads a plain 1-bit PNG with its bits still packed, which is ten times as fast. `None` for others.
+fn one_bit_png(input: &mut Input) -> Result<Option<Picture>> {
+    let mut decoder =
+        png::Decoder::new_with_limits(&mut input.reader, png::Limits { bytes: usize::MAX });
+    let header = decoder.read_header_info().map_err(damaged)?;
+    let (size, bytes) =
+        (Size::new(header.width as usize, header.height as usize)?, header.raw_bytes());
+    let is_packed = header.bit_depth == png::BitDepth::One && !header.interlaced;
+    input.require_room(bytes, DEFLATE_RATIO, "bytes of pixels")?;
+    if !is_packed {
+        return Ok(None);
+    }
+    input.reader.rewind()?;
+    let decoder =
+        png::Decoder::new_with_limits(&mut input.reader, png::Limits { bytes: bytes + (64 << 20) });
+    let mut reader = decoder.read_info().map_err(damaged)?;
+    let info = reader.info();
+    let tones = match info.palette.as_deref().map(bytemuck::try_cast_slice) {
+        _ if info.trns.is_some() || info.exif_metadata.is_some() => return Ok(None),
+        None => [Colour::BLACK, Colour::WHITE],
+        Some(Ok(&[zero, one])) if zero != one => [zero, one],
+        Some(_) => return Ok(None),
+    };
+    let mut ones = Mask::empty(size);
+    for y in 0..size.height {
+        let row = reader.next_row().map_err(damaged)?.ok_or_else(|| damaged("rows are missing"))?;
+        for (word, bytes) in ones.row_mut(y).iter_mut().zip(row.data().chunks(8)) {
+            let mut eight = [0; 8];
+            eight[..bytes.len()].copy_from_slice(bytes);
+            *word = u64::from_be_bytes(eight).reverse_bits();
+        }
+    }
+    let zeros = ones.inverted(); // which also clears the bits that pad each row
+    let pixels = match tones {
+        [dark, light] if dark.luma() <= light.luma() => {
+            Pixels::TwoTone { is_dark: zeros, dark, light }
+        }
+        [light, dark] => Pixels::TwoTone { is_dark: zeros.inverted(), dark, light },
+    };
+    Ok(Some(Picture { pixels, transparency: None }))
+}

@@ -1,0 +1,127 @@
+//! ROS `map_server` maps: a YAML file, and the picture of occupancy that it names.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::input::{lines, with_input};
+use super::map::{Map, Unknown};
+use super::picture;
+use crate::error::{Error, Result, positive};
+use crate::grid::{Georeference, Grid, Mask, Picture, Point, Size, Unit};
+
+/// Greys as RViz and the map saver show them.
+const OCCUPIED: u8 = 0;
+const UNKNOWN: u8 = 205;
+const FREE: u8 = 254;
+
+#[derive(Deserialize)]
+struct Description {
+    image: PathBuf,
+    resolution: f64,
+    /// The lower left corner's x and y, and the map's turn about it in radians.
+    origin: [f64; 3],
+    #[serde(default)]
+    negate: Option<Flag>,
+    occupied_thresh: f64,
+    free_thresh: f64,
+    #[serde(default)]
+    mode: Option<String>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(untagged)]
+enum Flag {
+    Number(i64),
+    Word(bool),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Trinary,
+    Scale,
+    Raw,
+}
+
+pub(super) fn is_ros(text: &str) -> bool {
+    let is_key = |line: &str| {
+        ["image", "resolution"].contains(&line.split(':').next().unwrap_or_default().trim())
+    };
+    lines(text).take(64).any(|(_, line)| line.contains(':') && is_key(line))
+}
+
+pub(super) fn parse(text: &str, path: &Path, unknown: Unknown) -> Result<Map> {
+    let map: Description = serde_saphyr::from_str(text)
+        .map_err(|cause| Error::format(format!("it is not a valid ROS map: {cause}")))?;
+    let mode = map.checked_mode()?;
+    let image_path = path.parent().unwrap_or(Path::new("")).join(&map.image);
+    let image = with_input(&image_path, picture::decode)?.into_rgba8();
+    let size = Size::new(image.width() as usize, image.height() as usize)?;
+
+    let classes: Vec<u8> =
+        (0..=3 * 255).map(|sum| map.class(mode, f64::from(sum) / 765.0)).collect();
+    let cells = Grid::from_fn(size, |at| {
+        match image.get_pixel(at.x as u32, at.y as u32).0.map(usize::from) {
+            [r, g, b, 255] => classes[r + g + b],
+            _ => UNKNOWN,
+        }
+    });
+    let walls = Mask::from_grid(&cells, |cell| cell == OCCUPIED);
+    let unknown = Mask::from_grid(&cells, |cell| cell == UNKNOWN && unknown == Unknown::Blocked);
+
+    let [x, y, yaw] = map.origin;
+    let across = Point::new(yaw.cos(), yaw.sin()) * map.resolution;
+    let down = Point::new(across.y, -across.x);
+    let place = Georeference::new(
+        Point::new(x, y) - down * size.height as f64,
+        across,
+        down,
+        Unit::Metres(1.0),
+    )?;
+    Ok(Map {
+        walls: Some(walls),
+        unknown: Some(unknown),
+        place: Some(place),
+        companion: Some(image_path),
+        ..Map::from(Picture::from_grey(cells))
+    })
+}
+
+impl Description {
+    fn checked_mode(&self) -> Result<Mode> {
+        positive("its resolution", self.resolution)?;
+        if !(0.0..=self.occupied_thresh).contains(&self.free_thresh) || self.occupied_thresh > 1.0 {
+            return Err(Error::format(
+                "its thresholds must keep 0 ≤ free_thresh ≤ occupied_thresh ≤ 1",
+            ));
+        }
+        match self.mode.as_deref().map(str::to_ascii_lowercase).as_deref() {
+            None | Some("trinary") => Ok(Mode::Trinary),
+            Some("scale") => Ok(Mode::Scale),
+            Some("raw") => Ok(Mode::Raw),
+            Some(other) => {
+                Err(Error::format(format!("its mode is {other:?}, not trinary, scale or raw")))
+            }
+        }
+    }
+
+    /// The class of a grey from 0 to 1. A cell that is only partly occupied counts as unknown.
+    fn class(&self, mode: Mode, grey: f64) -> u8 {
+        let is_negated = !matches!(self.negate, None | Some(Flag::Word(false) | Flag::Number(0)));
+        let occupancy = if is_negated { grey } else { 1.0 - grey };
+        let percent = match mode {
+            Mode::Raw => 255.0 * grey,
+            _ if occupancy <= self.free_thresh => 0.0,
+            _ if occupancy >= self.occupied_thresh => 100.0,
+            Mode::Scale => {
+                100.0 * (occupancy - self.free_thresh) / (self.occupied_thresh - self.free_thresh)
+            }
+            Mode::Trinary => return UNKNOWN,
+        };
+        match percent.round_ties_even() {
+            0.0 => FREE,
+            100.0 => OCCUPIED,
+            _ => UNKNOWN,
+        }
+    }
+}

@@ -1,0 +1,349 @@
+//! A field and its paths, drawn over a picture.
+
+use std::sync::Arc;
+
+use super::shading::Shading;
+use super::ticks::round_step;
+use super::{Figure, Lines, Palette, Raster, backdrop, contours, ease, theme};
+use crate::error::{Error, Result, positive};
+use crate::grid::{Colour, Path, Picture, Pixel, Point, Size};
+use crate::solve::Field;
+
+/// A small picture is enlarged by a whole factor towards this many pixels.
+const COMFORTABLE: usize = 900;
+/// A picture with very narrow corridors is enlarged further, but not past this.
+const LARGEST_ENLARGED: usize = 2100;
+/// With more single sources than this, pins would hide the field.
+const MOST_PINS: usize = 200;
+
+/// What lies under the paths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Style {
+    /// The field in colour, with dark walls and pale unreached ground.
+    Map,
+    /// The picture itself. The field tints it only if there is no path to show.
+    Overlay,
+}
+
+/// A picture in the making. Its parts may be given in any order.
+///
+/// ```
+/// use isofront::{Canvas, Mask, Method, Picture, Problem, Size};
+///
+/// let walls = Mask::from_fn(Size::new(1000, 600)?, |pixel| pixel.x == 500 && pixel.y > 150);
+/// let field = Problem::new(walls.clone()).source((200, 400))?.solve(Method::Fmm2)?;
+/// let (picture, path) = (Picture::from_ink(walls), field.trace((800, 400)));
+///
+/// let canvas = Canvas::new(&picture).field(&field).path(path.as_ref()).contours(true);
+/// assert_eq!(canvas.figure()?.size(), picture.size());
+/// # Ok::<(), isofront::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Canvas<'a> {
+    pub(super) picture: &'a Picture,
+    pub(super) field: Option<&'a Field>,
+    pub(super) paths: Vec<&'a Path>,
+    pub(super) style: Option<Style>,
+    notices: Vec<(Pixel, f64)>,
+    palette: Option<Palette>,
+    range: Option<(f64, f64)>,
+    interval: Option<f64>,
+    period: Option<f64>,
+    has_contours: bool,
+    has_bands: bool,
+    legend: Option<String>,
+    path_width: Option<f64>,
+}
+
+/// How the picture's pixels map to a figure's.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    /// The figure's pixels for each of the picture's.
+    pub zoom: f64,
+    /// The usual width of a corridor in the picture, if it has walls.
+    pub corridor: Option<usize>,
+    pub size: Size,
+}
+
+impl Frame {
+    /// Enlarges a tiny picture by a whole factor.
+    pub fn fitting(size: Size, corridor: Option<usize>) -> Self {
+        let for_corridors = corridor
+            .map_or(1, |width| 4usize.div_ceil(width))
+            .min(LARGEST_ENLARGED / size.longer_side());
+        let factor = (COMFORTABLE / size.longer_side()).max(for_corridors).max(1);
+        Self { zoom: factor as f64, corridor, size: size.enlarged(factor) }
+    }
+
+    pub fn place(&self, point: Point) -> Point {
+        (point + Point::new(0.5, 0.5)) * self.zoom
+    }
+
+    /// A width that is thick in the figure but leaves room in a corridor.
+    pub fn line_width(&self) -> f64 {
+        let side = self.size.longer_side() as f64;
+        let in_corridor =
+            self.corridor.map_or(f64::INFINITY, |corridor| 0.38 * corridor as f64 * self.zoom);
+        in_corridor.min(side / 110.0).max(1.0)
+    }
+
+    pub fn pin_radius(&self) -> f64 {
+        (1.3 * self.line_width()).max(self.size.longer_side() as f64 / 120.0)
+    }
+}
+
+impl<'a> Canvas<'a> {
+    /// A canvas that shows only the picture so far.
+    pub fn new(picture: &'a Picture) -> Self {
+        Self {
+            picture,
+            field: None,
+            paths: Vec::new(),
+            style: None,
+            notices: Vec::new(),
+            palette: None,
+            range: None,
+            interval: None,
+            period: None,
+            has_contours: false,
+            has_bands: false,
+            legend: None,
+            path_width: None,
+        }
+    }
+
+    /// Shows a field, which must be of the picture's size.
+    pub fn field(self, field: &'a Field) -> Self {
+        Self { field: Some(field), ..self }
+    }
+
+    /// Adds a path and marks its ends. `None` adds nothing.
+    pub fn path(mut self, path: impl Into<Option<&'a Path>>) -> Self {
+        self.paths.extend(path.into());
+        self
+    }
+
+    /// Rings a place, such as a door that is too narrow. The radius is in pixels.
+    pub fn notice(mut self, pixel: Pixel, radius: f64) -> Self {
+        self.notices.push((pixel, radius));
+        self
+    }
+
+    /// By default a path is drawn over a photograph, and anything else as a map.
+    pub fn style(self, style: Style) -> Self {
+        Self { style: Some(style), ..self }
+    }
+
+    /// The default is green to violet, by way of white in a signed field.
+    pub fn palette(self, palette: Palette) -> Self {
+        Self { palette: Some(palette), ..self }
+    }
+
+    /// Fixes the values at the palette's ends, so that two pictures can be compared.
+    pub fn range(self, low: f64, high: f64) -> Self {
+        Self { range: Some((low, high)), ..self }
+    }
+
+    /// Draws lines of equal distance.
+    pub fn contours(self, has_contours: bool) -> Self {
+        Self { has_contours, ..self }
+    }
+
+    /// Colours the field in flat bands.
+    pub fn bands(self, has_bands: bool) -> Self {
+        Self { has_bands, ..self }
+    }
+
+    /// The distance between contours, and the width of bands. The default is a round number.
+    pub fn interval(self, interval: f64) -> Self {
+        Self { interval: Some(interval), ..self }
+    }
+
+    /// Runs through the palette and back again in each stretch of this distance.
+    pub fn repeat(self, period: f64) -> Self {
+        Self { period: Some(period), ..self }
+    }
+
+    /// Adds a colour bar with this caption below the picture.
+    pub fn legend(self, caption: impl Into<String>) -> Self {
+        Self { legend: Some(caption.into()), ..self }
+    }
+
+    /// The width of paths, in the picture's pixels. The default suits the corridors.
+    pub fn path_width(self, width: f64) -> Self {
+        Self { path_width: Some(width), ..self }
+    }
+
+    /// Draws everything. Fails if the field's size is not the picture's, or a setting makes no sense.
+    pub fn figure(&self) -> Result<Figure> {
+        self.check()?;
+        let frame = self.frame();
+        let is_overlay = self.style.map_or_else(
+            || !self.paths.is_empty() && self.picture.is_photo(),
+            |style| style == Style::Overlay,
+        );
+        let raster = match self.field.filter(|_| !is_overlay || self.paths.is_empty()) {
+            Some(field) => self.coloured(field, is_overlay, frame),
+            None => Raster::Colours(self.picture.map(|colour| colour)),
+        };
+        let mut figure = Figure::of(raster.enlarged(frame.zoom as usize));
+        self.add_contours(&mut figure, frame);
+        self.add_marks(&mut figure, frame, self.route(frame, is_overlay || self.field.is_none()));
+        Ok(figure)
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        for (what, value) in [
+            ("the interval", self.interval),
+            ("the period", self.period),
+            ("a path's width", self.path_width),
+        ] {
+            value.map(|value| positive(what, value)).transpose()?;
+        }
+        if let Some((low, high)) =
+            self.range.filter(|(low, high)| !(low < high && (high - low).is_finite()))
+        {
+            return Err(Error::invalid(format!("a range must rise, and {low} to {high} does not")));
+        }
+        self.field.map_or(Ok(()), |field| self.picture.size().require_same(field.size()))
+    }
+
+    pub(super) fn frame(&self) -> Frame {
+        Frame::fitting(
+            self.picture.size(),
+            self.field.and_then(|field| field.problem.walls.usual_gap()),
+        )
+    }
+
+    pub(super) fn shading(&self, field: &Field) -> Shading {
+        let range = self.range.unwrap_or_else(|| field.range());
+        let is_diverging = field.is_signed() && range.0 < 0.0 && range.1 > 0.0;
+        let palette = self.palette.clone().unwrap_or_else(if is_diverging {
+            Palette::diverging
+        } else {
+            Palette::default
+        });
+        Shading {
+            palette,
+            range,
+            is_diverging,
+            band: self.has_bands.then(|| self.step(field)),
+            period: self.period,
+        }
+    }
+
+    fn step(&self, field: &Field) -> f64 {
+        self.interval.unwrap_or_else(|| {
+            let (low, high) = self.range.unwrap_or_else(|| field.range());
+            round_step(high - low, 16.0)
+        })
+    }
+
+    fn coloured(&self, field: &Field, is_overlay: bool, frame: Frame) -> Raster {
+        let shading = self.shading(field);
+        let shades = backdrop::shades(field, &shading);
+        if is_overlay {
+            return Raster::Colours(backdrop::tinted(self.picture, &shades, &shading.colours()));
+        }
+        let is_soft = !self.picture.is_two_tone() && frame.size.area() <= Figure::MOST_SOFTENED;
+        let softened = is_soft.then(|| {
+            backdrop::softened(&shades, &shading.colours(), &field.problem.walls, self.picture)
+        });
+        softened.flatten().map_or_else(|| shading.raster(shades), Raster::Colours)
+    }
+
+    pub(super) fn add_contours(&self, figure: &mut Figure, frame: Frame) {
+        let Some(field) = self.field.filter(|_| self.has_contours) else { return };
+        let mut lines = contours::contours(field, self.step(field));
+        lines.iter_mut().flatten().for_each(|point| *point = frame.place(*point));
+        let is_dark =
+            self.shading(field).palette.0.iter().filter(|colour| colour.luma() < 70).count() > 60;
+        let (colour, width) = (
+            if is_dark { Colour::WHITE } else { theme::WALL },
+            (frame.size.longer_side() as f64 / 800.0).max(1.0),
+        );
+        figure.stroke(Lines { opacity: 0.6, ..Lines::new("contours", lines, width, colour) });
+    }
+
+    /// The paths as they are drawn.
+    pub(super) fn route(&self, frame: Frame, is_on_picture: bool) -> Lines {
+        let width = self.path_width.map_or(frame.line_width(), |width| {
+            (width * frame.zoom).min(frame.size.longer_side() as f64)
+        });
+        let casing = (width >= 3.0).then(|| {
+            (if is_on_picture { theme::PAPER } else { theme::WALL }, (0.13 * width).max(0.7))
+        });
+        let line = |path: &&Path| {
+            let points = match (self.field, casing) {
+                (Some(Field { problem, .. }), Some((_, border))) if !problem.walls.is_empty() => {
+                    ease::ease(
+                        path.points(),
+                        &problem.walls,
+                        &problem.open,
+                        (0.5 * width + border + 0.6) / frame.zoom,
+                    )
+                }
+                _ => path.points().to_vec(),
+            };
+            points.into_iter().map(|point| frame.place(point)).collect()
+        };
+        let keep_off =
+            self.field.filter(|_| frame.zoom >= 1.0 && !self.paths.is_empty()).map(|field| {
+                match frame.zoom as usize {
+                    1 => field.problem.walls.clone(),
+                    factor => Arc::new(field.problem.walls.enlarged(factor, frame.size)),
+                }
+            });
+        let colour = if is_on_picture { theme::ROUTE_ON_PICTURE } else { theme::ROUTE };
+        Lines {
+            casing,
+            keep_off,
+            ..Lines::new("route", self.paths.iter().map(line).collect(), width, colour)
+        }
+    }
+
+    /// Adds the route, the pins and the legend.
+    pub(super) fn add_marks(&self, figure: &mut Figure, frame: Frame, route: Lines) {
+        let shows_field = route.colour == theme::ROUTE || self.paths.is_empty();
+        if !route.lines.is_empty() {
+            figure.stroke(route);
+        }
+        let seeds = self
+            .field
+            .filter(|field| !field.is_signed())
+            .map_or(&[][..], |field| &field.problem.seeds);
+        let mut starts: Vec<_> = seeds
+            .iter()
+            .take(if seeds.len() > MOST_PINS { 0 } else { MOST_PINS })
+            .map(|seed| seed.pixel.centre())
+            .collect();
+        starts.extend(
+            self.paths
+                .iter()
+                .map(|path| path.start())
+                .filter(|start| !seeds.iter().any(|seed| seed.pixel.centre() == *start)),
+        );
+        for start in starts {
+            figure.pin(frame.place(start), frame.pin_radius(), theme::START);
+        }
+        for path in &self.paths {
+            figure.pin(frame.place(path.end()), frame.pin_radius(), theme::END);
+        }
+        for &(pixel, radius) in &self.notices {
+            let radius = (radius * frame.zoom)
+                .clamp(frame.pin_radius(), frame.size.longer_side() as f64 + frame.pin_radius());
+            figure.circle(
+                frame.place(pixel.centre()),
+                radius,
+                0.4 * frame.pin_radius(),
+                theme::NOTICE,
+            );
+        }
+        if let Some((field, caption)) = self.field.zip(self.legend.as_ref()).filter(|_| shows_field)
+        {
+            figure.add_legend(&self.shading(field), caption);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Making room for a thick line.
+//!
+//! A shortest path brushes every corner, so half of a thick line along it would be lost under the
+//! walls. For drawing, it is nudged clear by its own half width and its bends are rounded.
+
+use rayon::prelude::*;
+
+use crate::grid::{Mask, Pixel, Point, simplify};
+
+const PASSES: usize = 3;
+/// One word of a mask's row must span both sides of a point.
+const MOST_ROOM: f64 = 30.0;
+
+/// The line, kept `room` from the walls where there is space. Its ends stay, and it crosses no wall.
+pub(super) fn ease(points: &[Point], walls: &Mask, open: &Mask, room: f64) -> Vec<Point> {
+    let room = room.min(MOST_ROOM);
+    let steps = |pair: &[Point]| {
+        let (a, b, count) =
+            (pair[0], pair[1], (pair[0].distance(pair[1]) / (0.8 * room)) as u32 + 1);
+        (0..count).map(move |i| a.towards(b, f64::from(i) / f64::from(count)))
+    };
+    let mut line: Vec<Point> =
+        points.windows(2).flat_map(steps).chain(points.last().copied()).collect();
+    for _ in 0..PASSES {
+        let moved = line.par_windows(3).with_min_len(2048).map(|three| {
+            let smoothed = three[1].towards(three[0].towards(three[2], 0.5), 0.5);
+            let from = if open.get(smoothed.pixel()) { smoothed } else { three[1] };
+            let to = pushed(from, walls, room);
+            if to == from || open.covers(from.towards(to, 0.01), to) { to } else { from }
+        });
+        let moved: Vec<_> = moved.collect();
+        line.iter_mut().skip(1).zip(moved).for_each(|(point, to)| *point = to);
+    }
+    simplify(&line, 0.02 * room)
+}
+
+/// The point moved away from the nearest wall, if that is within `room`.
+fn pushed(point: Point, walls: &Mask, room: f64) -> Point {
+    let (centre, reach) = (point.pixel(), (room + 1.0) as isize);
+    let mut nearest = (room * room, None);
+    for dy in -reach..=reach {
+        let bits = walls.bits(centre.step((-32, dy)));
+        let (leftwards, rightwards) =
+            ((bits << 31).leading_zeros() as isize, (bits >> 32).trailing_zeros() as isize);
+        for dx in [-leftwards, rightwards].into_iter().filter(|dx| dx.abs() <= reach) {
+            let wall = Pixel::centre(centre.step((dx, dy)));
+            let touch = Point::new(
+                point.x.clamp(wall.x - 0.5, wall.x + 0.5),
+                point.y.clamp(wall.y - 0.5, wall.y + 0.5),
+            );
+            let away = point - touch;
+            if away.dot(away) < nearest.0 {
+                nearest = (away.dot(away), Some(if point == touch { point - wall } else { away }));
+            }
+        }
+    }
+    match nearest {
+        (square, Some(away)) if away != Point::default() => {
+            point + away * ((room - square.sqrt()) / away.length())
+        }
+        _ => point,
+    }
+}

@@ -1,0 +1,27 @@
+//! Values to pictures. Nothing here solves, and nothing here touches a file.
+//!
+//! Every picture is first a [`Figure`]: a list of images, lines and filled shapes. That is then
+//! turned into pixels here, or written as SVG.
+
+mod animation;
+mod backdrop;
+mod canvas;
+mod contours;
+mod ease;
+mod explain;
+mod figure;
+mod legend;
+mod palette;
+mod raster;
+mod shading;
+mod stroke;
+mod text;
+mod theme;
+mod ticks;
+
+pub(crate) use animation::Animation;
+pub use canvas::{Canvas, Style};
+pub use figure::Figure;
+pub(crate) use figure::{Item, Lines};
+pub use palette::Palette;
+pub(crate) use raster::Raster;

@@ -1,0 +1,204 @@
+//! Dijkstra's search on a grid, with no graph in memory. Pictures and terrain share it.
+//!
+//! Pixels wait in buckets no wider than the cheapest step. None can improve another in its own
+//! bucket, so a bucket needs no sorting (Dinitz, 1978).
+
+use super::field::{Trail, Values};
+use super::{MinHeap, Problem};
+use crate::grid::{Grid, Mask, Pixel, Point};
+
+/// Steps to 8, 16 or 32 neighbours: the first so many of these. Opposite steps stand in pairs.
+#[rustfmt::skip]
+pub(crate) const STEPS: [(isize, isize); 32] = [
+    (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -1), (-1, 1),
+    (2, 1), (-2, -1), (2, -1), (-2, 1), (1, 2), (-1, -2), (1, -2), (-1, 2),
+    (3, 1), (-3, -1), (3, -1), (-3, 1), (1, 3), (-1, -3), (1, -3), (-1, 3),
+    (3, 2), (-3, -2), (3, -2), (-3, 2), (2, 3), (-2, -3), (2, -3), (-2, 3),
+];
+
+/// For each pixel, 1 more than the index of the step that reached it; 0 at a source.
+#[derive(Debug)]
+pub(crate) struct Arrivals(Grid<u8>);
+
+impl Arrivals {
+    /// The pixel before this one on the way from its source.
+    pub fn before(&self, pixel: Pixel) -> Option<Pixel> {
+        let (dx, dy) = STEPS[usize::from(self.0[pixel].checked_sub(1)?)];
+        Some(pixel.step((-dx, -dy)))
+    }
+}
+
+/// The first `N` steps on a grid, and which of them each pixel may take.
+pub(crate) struct Moves<const N: usize> {
+    /// The change of index that each step makes.
+    pub offsets: [isize; N],
+    /// The length of each step in the plane.
+    pub lengths: [f64; N],
+    /// One mask of pixels for each eight steps, with a bit for each step that touches no wall.
+    exits: Vec<Grid<u8>>,
+}
+
+impl<const N: usize> Moves<N> {
+    pub fn new(problem: &Problem) -> Self {
+        let steps: [_; N] = std::array::from_fn(|k| STEPS[k]);
+        Self {
+            offsets: steps.map(|(dx, dy)| dy * problem.size().width as isize + dx),
+            lengths: steps.map(|(dx, dy)| problem.cell.measure(Point::new(dx as f64, dy as f64))),
+            exits: steps.chunks(8).map(|eight| exits(&problem.open, eight)).collect(),
+        }
+    }
+
+    /// A bit for each step that the pixel at this index may take.
+    #[inline]
+    pub fn exits(&self, index: usize) -> u32 {
+        (0..N / 8).fold(0, |bits, i| bits | u32::from(self.exits[i].values()[index]) << (8 * i))
+    }
+}
+
+/// The pixels whose closed squares a step touches, relative to its start.
+fn touched((dx, dy): (isize, isize)) -> Vec<(isize, isize)> {
+    let span = |to: isize| to.min(0)..=to.max(0);
+    let in_box = span(dy).flat_map(|y| span(dx).map(move |x| (x, y)));
+    in_box.filter(|(x, y)| 2 * (x * dy - y * dx).abs() <= dx.abs() + dy.abs()).collect()
+}
+
+fn exits(open: &Mask, steps: &[(isize, isize)]) -> Grid<u8> {
+    let needs: Vec<_> = steps.iter().map(|&step| touched(step)).collect();
+    Grid::from_rows(open.size(), |y, row| {
+        for (x, exits) in (0..).step_by(64).zip(row.chunks_mut(64)) {
+            for (k, cells) in needs.iter().enumerate() {
+                let clear = cells
+                    .iter()
+                    .fold(u64::MAX, |clear, &cell| clear & open.bits(Pixel { x, y }.step(cell)));
+                exits
+                    .iter_mut()
+                    .zip(Mask::unpack(clear))
+                    .for_each(|(bits, set)| *bits |= set & 1 << k);
+            }
+        }
+    })
+}
+
+/// Eight neighbours. With a speed map, half of a step is taken at each end's speed.
+pub(super) fn solve(problem: &Problem) -> (Values, Trail) {
+    let moves = Moves::<8>::new(problem);
+    let shortest = problem.cell.shorter_side();
+    match &problem.speed {
+        None => search(problem, &moves, shortest, |_, _, k| moves.lengths[k]),
+        Some(speed) => {
+            let speeds = speed.values.values();
+            let half_time = |index: usize| 0.5 / f64::from(speeds[index]);
+            let cost = |from, to, k: usize| moves.lengths[k] * (half_time(from) + half_time(to));
+            search(problem, &moves, shortest / f64::from(speed.greatest), cost)
+        }
+    }
+}
+
+/// Searches from the problem's sources. `cost(from, to, step)` takes pixel indices, is at least
+/// `cheapest`, and is infinite for a step that is forbidden.
+pub(crate) fn search<const N: usize>(
+    problem: &Problem,
+    moves: &Moves<N>,
+    cheapest: f64,
+    cost: impl Fn(usize, usize, usize) -> f64,
+) -> (Values, Trail) {
+    let (size, total) = (problem.size(), problem.open.count());
+    let (mut distance_grid, mut arrival_grid) =
+        (Grid::filled(size, f64::INFINITY), Grid::zeroed(size));
+    let (distances, arrivals) = (distance_grid.values_mut(), arrival_grid.values_mut());
+    let mut buckets = Buckets::new(cheapest);
+    for seed in problem.all_seeds() {
+        let index = size.index(seed.pixel);
+        distances[index] = distances[index].min(seed.start);
+        buckets.push(seed.start, index);
+    }
+
+    let (mut batch, mut done) = (Vec::new(), 0);
+    while buckets.take_next(&mut batch, problem.limit) {
+        for &from in &batch {
+            let (from, here) = (from as usize, distances[from as usize]);
+            if buckets.number(here) < buckets.current {
+                continue; // it was improved into an earlier bucket, and is done
+            }
+            // Sieve with no branch first, since most neighbours are already nearer than we can make them.
+            let (exits, mut hopeful) = (moves.exits(from), 0);
+            for k in 0..N {
+                let there =
+                    distances.get(from.wrapping_add_signed(moves.offsets[k])).unwrap_or(&0.0);
+                let at_best = moves.lengths[k] * (cheapest / problem.cell.shorter_side());
+                hopeful |= u32::from(here + at_best < *there) << k;
+            }
+            hopeful &= exits;
+            while hopeful != 0 {
+                let k = hopeful.trailing_zeros() as usize % N;
+                hopeful &= hopeful - 1;
+                let to = from.wrapping_add_signed(moves.offsets[k]);
+                let (old, new) = (distances[to], here + cost(from, to, k));
+                if new < old {
+                    (distances[to], arrivals[to]) = (new, k as u8 + 1);
+                    buckets.push(new, to);
+                }
+            }
+            done += 1;
+            problem.progress.tick(done, total);
+        }
+    }
+    (Values::Rows(distance_grid), Trail::Steps(Arrivals(arrival_grid)))
+}
+
+/// A ring of the next buckets, and a heap for what lies beyond them.
+struct Buckets {
+    per_distance: f64,
+    current: i64,
+    ring: [Vec<u32>; 64],
+    /// A bit for each bucket of the ring that holds something.
+    occupied: u64,
+    beyond: MinHeap,
+}
+
+impl Buckets {
+    fn new(cheapest: f64) -> Self {
+        let ring = std::array::from_fn(|_| Vec::new());
+        Self {
+            per_distance: 1.0 / cheapest,
+            current: 0,
+            ring,
+            occupied: 0,
+            beyond: MinHeap::default(),
+        }
+    }
+
+    #[inline]
+    fn number(&self, distance: f64) -> i64 {
+        (distance * self.per_distance) as i64
+    }
+
+    #[inline]
+    fn push(&mut self, distance: f64, index: usize) {
+        let number = self.number(distance);
+        if number - self.current < 64 {
+            self.ring[number as usize % 64].push(index as u32);
+            self.occupied |= 1 << (number as usize % 64);
+        } else {
+            self.beyond.push(distance, index);
+        }
+    }
+
+    /// Swaps the nearest bucket into `batch`, unless none is left within `limit`.
+    fn take_next(&mut self, batch: &mut Vec<u32>, limit: f64) -> bool {
+        self.current = match self.occupied.rotate_right(self.current as u32 % 64) {
+            0 => self.number(self.beyond.least()),
+            ahead => self.current + i64::from(ahead.trailing_zeros()),
+        };
+        while self.number(self.beyond.least()) - self.current < 64
+            && let Some((distance, index)) = self.beyond.pop()
+        {
+            self.push(distance, index);
+        }
+        let slot = self.current as usize % 64;
+        batch.clear();
+        std::mem::swap(batch, &mut self.ring[slot]);
+        self.occupied &= !(1 << slot);
+        !batch.is_empty() && self.current <= self.number(limit)
+    }
+}

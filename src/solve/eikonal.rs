@@ -1,0 +1,143 @@
+//! The update of one pixel from its neighbours, for one number or sixteen at once.
+//!
+//! Fast Marching solves |∇T| = f, where f is the slowness. With `a` the earlier of a pixel's left
+//! and right neighbours and `b` the earlier of those above and below, the upwind difference form is
+//!
+//! ```text
+//! (max(T - a, 0) / dx)² + (max(T - b, 0) / dy)² = f²
+//! ```
+//!
+//! (Rouy and Tourin, 1992; Sethian, 1996). Clamping `b - a` folds the case where only one
+//! neighbour counts into the same formula, so there is no branch, no negative discriminant, and no
+//! cancellation between large times.
+
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+use fearless_simd::{f32x16, prelude::*};
+
+/// The arithmetic that an update needs.
+pub(super) trait Real:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+{
+    /// A constant of the same type as `self`.
+    fn constant(self, value: f64) -> Self;
+    fn lesser(self, other: Self) -> Self;
+    fn greater(self, other: Self) -> Self;
+    fn magnitude(self) -> Self;
+    fn root(self) -> Self;
+    /// `self * factor + term`
+    fn times_plus(self, factor: Self, term: Self) -> Self;
+    /// `if self < other { then } else { otherwise }`
+    fn if_below(self, other: Self, then: Self, otherwise: Self) -> Self;
+}
+
+/// The time at a square pixel whose crossing takes `f`.
+#[inline(always)]
+pub(super) fn square<T: Real>(a: T, b: T, f: T) -> T {
+    let gap = (a - b).magnitude().lesser(f);
+    let half = f.constant(0.5);
+    let root = (-gap).times_plus(gap, f * (f + f)).root();
+    root.times_plus(half, gap.times_plus(half, a.lesser(b)))
+}
+
+/// The time at a pixel of slowness `f` whose neighbours are `dx` and `dy` away.
+#[inline(always)]
+pub(super) fn oblong<T: Real>(a: T, b: T, f: T, dx: T, dy: T) -> T {
+    let diagonal2 = dx * dx + dy * dy;
+    let weight = f.constant(1.0) / diagonal2;
+    let gap = (b - a).lesser(f * dx).greater(-(f * dy));
+    let lead = (gap * (dx * dx * weight)).greater(gap * -(dy * dy * weight));
+    let root = (-gap).times_plus(gap, f * f * diagonal2).greater(f.constant(0.0)).root();
+    root.times_plus(dx * dy * weight, a.lesser(b) + lead)
+}
+
+/// The times on both sides of a pixel along one axis, one and two pixels away.
+#[derive(Clone, Copy)]
+pub(super) struct Axis<T> {
+    pub near: [T; 2],
+    pub far: [T; 2],
+}
+
+impl<T: Real> Axis<T> {
+    /// The time and spacing that make the first-order formula second order along this axis.
+    ///
+    /// The difference (3T - 4T₁ + T₂) / 2h is (T - a) / (2h/3) with a = T₁ + (T₁ - T₂) / 3. It
+    /// holds only where the front passed T₂ and then T₁, and where `smooth` is above 0.
+    #[inline(always)]
+    fn upwind(self, spacing: T, smooth: T) -> (T, T) {
+        let [before, after] = self.near;
+        let near = before.lesser(after);
+        let far = before.if_below(after, self.far[0], self.far[1]);
+        let far = near.constant(0.0).if_below(smooth, far, near);
+        let extrapolated = (near - far).times_plus(near.constant(1.0 / 3.0), near);
+        (
+            far.if_below(near, extrapolated, near),
+            far.if_below(near, spacing * near.constant(2.0 / 3.0), spacing),
+        )
+    }
+}
+
+/// As [`oblong`], to second order along each axis where that is valid (Sethian, 1999).
+#[inline(always)]
+pub(super) fn second_order<T: Real>(
+    across: Axis<T>,
+    down: Axis<T>,
+    f: T,
+    dx: T,
+    dy: T,
+    smooth: T,
+) -> T {
+    let ((a, dx), (b, dy)) = (across.upwind(dx, smooth), down.upwind(dy, smooth));
+    oblong(a, b, f, dx, dy)
+}
+
+#[rustfmt::skip]
+impl Real for f64 {
+    #[inline(always)] fn constant(self, value: f64) -> Self { value }
+    #[inline(always)] fn lesser(self, other: Self) -> Self { self.if_below(other, self, other) }
+    #[inline(always)] fn greater(self, other: Self) -> Self { other.if_below(self, self, other) }
+    #[inline(always)] fn magnitude(self) -> Self { self.abs() }
+    #[inline(always)] fn root(self) -> Self { self.sqrt() }
+    #[inline(always)] fn times_plus(self, factor: Self, term: Self) -> Self { self * factor + term }
+    #[inline(always)] fn if_below(self, other: Self, then: Self, otherwise: Self) -> Self {
+        if self < other { then } else { otherwise }
+    }
+}
+
+#[rustfmt::skip]
+impl<S: Simd> Real for f32x16<S> {
+    #[inline(always)] fn constant(self, value: f64) -> Self { Self::splat(self.simd, value as f32) }
+    #[inline(always)] fn lesser(self, other: Self) -> Self { self.min(other) }
+    #[inline(always)] fn greater(self, other: Self) -> Self { self.max(other) }
+    #[inline(always)] fn magnitude(self) -> Self { self.abs() }
+    #[inline(always)] fn root(self) -> Self { self.sqrt() }
+    #[inline(always)] fn times_plus(self, factor: Self, term: Self) -> Self { self.mul_add(factor, term) }
+    #[inline(always)] fn if_below(self, other: Self, then: Self, otherwise: Self) -> Self {
+        self.simd_lt(other).select(then, otherwise)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plane_wave_is_reproduced_at_any_angle() {
+        for degrees in 0..=90 {
+            let (sin, cos) = f64::from(degrees).to_radians().sin_cos();
+            assert!((square(10.0 - 2.0 * cos, 10.0 - 2.0 * sin, 2.0) - 10.0).abs() < 1e-12);
+            assert!((oblong(10.0 - 6.0 * cos, 10.0 - sin, 2.0, 3.0, 0.5) - 10.0).abs() < 1e-12);
+        }
+    }
+
+    #[test]
+    fn an_unreached_neighbour_is_left_out() {
+        assert_eq!(square(f64::INFINITY, 3.0, 2.0), 5.0);
+        assert!((oblong(f64::INFINITY, 3.0, 2.0, 4.0, 0.5) - 4.0).abs() < 1e-12);
+    }
+}

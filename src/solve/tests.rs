@@ -1,0 +1,170 @@
+//! The solvers against each other and against plain searches, on seeded random problems.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::field::Values;
+use super::second_order::SecondOrder;
+use super::*;
+use crate::grid::{Cell, Grid, Mask, Pixel, Size};
+
+pub(crate) fn config(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+/// Open ground, specks, coarse blocks or a lattice of corridors with loops.
+pub(crate) fn random_walls(random: &mut fastrand::Rng, longest: usize) -> Mask {
+    let size = Size::new(random.usize(1..=longest), random.usize(1..=longest)).unwrap();
+    let (kind, density, period) = (random.u8(0..4), random.f32() * 0.42, random.usize(2..=7));
+    let noise = Grid::from_vec(size, (0..size.area()).map(|_| random.f32()).collect()).unwrap();
+    Mask::from_fn(size, |Pixel { x, y }| match kind {
+        0 => false,
+        1 => noise[(x, y)] < density,
+        2 => noise[(x / period, y / period)] < density,
+        _ => {
+            let period = if period < 5 { 2 } else { period };
+            match (x % period == 0, y % period == 0) {
+                (true, true) => true,
+                (false, false) => false,
+                (vertical, _) => {
+                    noise[(x / period * period + usize::from(!vertical), y / period * period)]
+                        < 0.45
+                }
+            }
+        }
+    })
+}
+
+pub(crate) fn random_pixel(random: &mut fastrand::Rng, size: Size) -> Pixel {
+    Pixel::new(random.usize(..size.width), random.usize(..size.height))
+}
+
+/// Any mixture of walls, cells, late starts, drawn sources, limits and, if allowed, speeds.
+pub(crate) fn random_problem(seed: u64, longest: usize, with_speeds: bool) -> Problem {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut walls = random_walls(&mut random, longest);
+    let size = walls.size();
+    let sources: Vec<_> =
+        (0..random.usize(1..4)).map(|_| random_pixel(&mut random, size)).collect();
+    sources.iter().for_each(|&source| walls.set(source, false));
+    let mut problem = Problem::new(walls);
+    if random.u8(0..4) == 0 {
+        problem = problem.cell(Cell::new(0.3 + random.f64() * 3.0, 0.3 + random.f64()).unwrap());
+    }
+    if with_speeds && random.u8(0..3) == 0 {
+        let (decades, grain) = ([0.05, 1.0, 8.0][random.usize(..3)], random.usize(1..20));
+        let noise = (0..size.area()).map(|_| 10f32.powf(-decades * random.f32()));
+        let noise = Grid::from_vec(size, noise.collect()).unwrap();
+        problem = problem
+            .speed(Grid::from_fn(size, |pixel| noise[(pixel.x / grain, pixel.y / grain)]))
+            .unwrap();
+    }
+    if random.u8(0..5) == 0 {
+        let centre = random_pixel(&mut random, size);
+        let radius = random.f64() * longest as f64 / 8.0;
+        problem = problem
+            .sources(&Mask::from_fn(size, |pixel| pixel.distance(centre) <= radius))
+            .unwrap();
+    }
+    if random.u8(0..6) == 0 {
+        problem = problem.max_distance(random.f64() * longest as f64).unwrap();
+    }
+    let latest = [0.0, 0.0, 3.0, 2000.0][random.usize(..4)];
+    sources.into_iter().fold(problem, |problem, source| {
+        problem.source_starting_at(source, latest * random.f64()).unwrap()
+    })
+}
+
+/// The share of pixels at which two fields differ by more than `relative`.
+fn share_apart(ours: &Field, theirs: &Field, relative: f64) -> f64 {
+    let limit = ours.problem.limit;
+    let is_apart = |&pixel: &Pixel| {
+        let (a, b) = (ours.get(pixel), theirs.get(pixel));
+        // A value just at the limit may round to either side of it.
+        a != b && (a.min(limit) - b.min(limit)).abs() > relative * (1.0 + a.min(b))
+    };
+    ours.size().pixels().filter(is_apart).count() as f64 / ours.size().area() as f64
+}
+
+fn field_of(problem: &Problem, values: Values) -> Field {
+    Field::new(problem.clone(), values, Trail::Gradient)
+}
+
+proptest! {
+    #![proptest_config(config(120))]
+
+    #[test]
+    fn tiles_give_the_heaps_field_on_every_simd_level(seed: u64, longest in prop::sample::select(&[40, 300, 700][..])) {
+        let problem = random_problem(seed, longest, true);
+        let heap = problem.solve(Method::Heap).unwrap();
+        for level in crate::simd::levels() {
+            match tiled::march(&problem, None, level) {
+                Some(blocks) => prop_assert_eq!(share_apart(&field_of(&problem, Values::Blocks(blocks)), &heap, 2e-6), 0.0),
+                None => prop_assert!(problem.size().width.min(problem.size().height) < 8),
+            }
+        }
+    }
+
+    #[test]
+    fn second_order_tiles_settle_on_the_heaps_field(seed: u64) {
+        let (problem, second_order) = SecondOrder::prepare(&random_problem(seed, 400, true));
+        let heap = field_of(&problem, Values::Rows(heap::march(&problem, Some(&second_order))));
+        for level in crate::simd::levels() {
+            match tiled::march(&problem, Some(&second_order), level) {
+                // Where two neighbours tie, rounding picks the formula, so the last digits may differ.
+                Some(blocks) => prop_assert!(share_apart(&field_of(&problem, Values::Blocks(blocks)), &heap, 5e-3) < 0.01),
+                None => prop_assert!(problem.size().width.min(problem.size().height) < 8),
+            }
+        }
+    }
+
+    #[test]
+    fn every_method_reaches_the_same_pixels_and_none_is_zero_but_a_source(seed: u64) {
+        let problem = Problem { limit: f64::MAX, ..random_problem(seed, 90, true) };
+        let (heap, sources) = (problem.solve(Method::Heap).unwrap(), problem.source_mask());
+        for field in Method::ALL.iter().filter_map(|&method| problem.solve(method).ok()) {
+            for pixel in problem.size().pixels() {
+                prop_assert_eq!(field.get(pixel).is_finite(), heap.get(pixel).is_finite());
+                prop_assert!(field.get(pixel) > 0.0 || sources.get(pixel));
+            }
+        }
+    }
+
+    #[test]
+    fn dijkstra_leaves_no_step_that_could_improve_a_pixel(seed: u64) {
+        let problem = Problem { limit: f64::MAX, ..random_problem(seed, 60, true) };
+        let field = problem.solve(Method::Dijkstra).unwrap();
+        let mut best = Grid::filled(problem.size(), f64::INFINITY);
+        problem.all_seeds().for_each(|seed| best[seed.pixel] = best[seed.pixel].min(seed.start));
+        for pixel in problem.open.pixels() {
+            for &(dx, dy) in &dijkstra::STEPS[..8] {
+                let other = pixel.step((dx, dy));
+                if [other, pixel.step((dx, 0)), pixel.step((0, dy))].iter().all(|&cell| problem.open.get(cell)) {
+                    let slowness = 0.5 * (problem.slowness(pixel) + problem.slowness(other));
+                    let cost = problem.cell.measure(other.centre() - pixel.centre()) * slowness;
+                    best[pixel] = best[pixel].min(field.get(other) + cost);
+                }
+            }
+        }
+        prop_assert_eq!(share_apart(&field, &field_of(&problem, Values::Rows(best)), 1e-12), 0.0);
+    }
+}
+
+#[test]
+fn the_thread_count_changes_no_bit() {
+    for seed in 0..12 {
+        let problem = random_problem(seed, 900, true);
+        for method in [Method::Fmm, Method::Fmm2] {
+            let on = |threads| {
+                let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+                pool.install(|| problem.solve(method).unwrap().to_grid())
+            };
+            assert!(on(1) == on(3), "seed {seed}, {method}");
+        }
+    }
+}

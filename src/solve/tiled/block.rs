@@ -1,0 +1,161 @@
+//! One block's turn: take in the neighbours' news, march, and post its own.
+
+use fearless_simd::dispatch;
+
+use super::March;
+use super::corridors::Corridors;
+use super::patch::Patch;
+use super::storage::{BLOCK, HALO, TILE};
+use super::tiles::Tiles;
+use crate::grid::{Mask, Pixel};
+
+/// One tile's share of a block's border, on its way to a neighbour's halo.
+pub(super) struct Strip {
+    /// The side of the block that receives it.
+    side: usize,
+    first: usize,
+    values: [[f64; TILE]; HALO],
+}
+
+/// What waits to be updated in a block.
+enum Front {
+    Tiles(Box<Tiles>),
+    Corridors(Corridors),
+}
+
+pub(super) struct Block<'a> {
+    patch: Patch<'a>,
+    /// `None` until the block's first turn.
+    front: Option<Front>,
+    pub seeds: Vec<(Pixel, f64)>,
+    pub inbox: Vec<Strip>,
+    outbox: [Vec<Strip>; 4],
+}
+
+impl<'a> Block<'a> {
+    pub fn new(patch: Patch<'a>) -> Self {
+        Self {
+            patch,
+            front: None,
+            seeds: Vec::new(),
+            inbox: Vec::new(),
+            outbox: Default::default(),
+        }
+    }
+
+    pub fn has_begun(&self) -> bool {
+        self.front.is_some()
+    }
+
+    /// The least time that is still waiting after a turn.
+    pub fn key(&mut self) -> f64 {
+        match &mut self.front {
+            Some(Front::Tiles(tiles)) => tiles.least(),
+            _ => f64::INFINITY,
+        }
+    }
+
+    /// The key to wake the neighbour on one side with, and the strips for it.
+    pub fn take_post(&mut self, side: usize) -> (f64, impl Iterator<Item = Strip>) {
+        (std::mem::replace(&mut self.patch.calls[side], f64::INFINITY), self.outbox[side].drain(..))
+    }
+
+    /// Says whether every tile settled.
+    pub fn take_turn(&mut self, march: &March) -> bool {
+        let mut front = self.front.take().unwrap_or_else(|| self.begin(march));
+        self.receive(&mut front, march);
+        let settled = match &mut front {
+            Front::Tiles(tiles) => tiles.march(&mut self.patch, march),
+            Front::Corridors(corridors) => {
+                corridors.march(&mut self.patch);
+                true
+            }
+        };
+        self.front = Some(front);
+        self.post(march);
+        settled
+    }
+
+    fn begin(&mut self, march: &March) -> Front {
+        let (patch, problem) = (&mut self.patch, march.problem);
+        dispatch!(march.level, simd => patch.clear(simd, &problem.open));
+        let is_plain =
+            problem.speed.is_none() && march.dx == march.dy && march.second_order.is_none();
+        let mut front = if is_plain && Corridors::suit(patch, &problem.open) {
+            Front::Corridors(Corridors::default())
+        } else {
+            Front::Tiles(Box::default())
+        };
+        for (pixel, start) in std::mem::take(&mut self.seeds) {
+            patch[pixel] = patch[pixel].min(start);
+            front.spread_from(patch, pixel, start);
+        }
+        if let Some(shapes) = &problem.shapes {
+            plant_shapes(patch, shapes, &mut front);
+        }
+        front
+    }
+
+    fn receive(&mut self, front: &mut Front, march: &March) {
+        let patch = &mut self.patch;
+        for Strip { side, first, values } in self.inbox.drain(..) {
+            for i in 0..TILE {
+                let pixel = |depth| Patch::on_side(side, first + i, depth);
+                let (old, new) =
+                    (std::mem::replace(&mut patch[pixel(-1)], values[0][i]), values[0][i]);
+                let mut has_changed = old != new;
+                if march.second_order.is_some() {
+                    has_changed |=
+                        std::mem::replace(&mut patch[pixel(-2)], values[1][i]) != values[1][i];
+                }
+                if has_changed && old.min(new) < patch[pixel(0)] && patch[pixel(0)].is_finite() {
+                    match front {
+                        Front::Tiles(tiles) => tiles.wake_at(pixel(0), old.min(new)),
+                        Front::Corridors(corridors) => corridors.improve(patch, pixel(0)),
+                    }
+                }
+            }
+        }
+    }
+
+    fn post(&mut self, march: &March) {
+        let depth = if march.second_order.is_some() { HALO } else { 1 };
+        for (side, outbox) in self.outbox.iter_mut().enumerate() {
+            let changed = std::mem::take(&mut self.patch.changed[side]);
+            for first in (0..BLOCK).step_by(TILE).filter(|first| changed >> (first / TILE) & 1 == 1)
+            {
+                let mut values = [[0.0; TILE]; HALO];
+                for (depth, line) in values.iter_mut().enumerate().take(depth) {
+                    *line = std::array::from_fn(|i| {
+                        self.patch[Patch::on_side(side, first + i, depth as isize)]
+                    });
+                }
+                outbox.push(Strip { side: side ^ 1, first, values });
+            }
+        }
+    }
+}
+
+impl Front {
+    /// Takes note of a source.
+    fn spread_from(&mut self, patch: &mut Patch, pixel: Pixel, start: f64) {
+        match self {
+            Self::Tiles(tiles) => tiles.wake_around(patch, pixel, start),
+            Self::Corridors(corridors) => corridors.spread_from(pixel, start),
+        }
+    }
+}
+
+fn plant_shapes(patch: &mut Patch, shapes: &Mask, front: &mut Front) {
+    let within = shapes.window(patch.corner, patch.tiles.enlarged(TILE));
+    for y in 0..within.size().height {
+        for run in within.runs(y) {
+            let first = patch.layout.index(Pixel::new(run.start, y));
+            patch.values[first..first + run.len()].fill(0.0);
+        }
+    }
+    // Only a shape's rim has anywhere to spread to, and the block's border counts as rim.
+    for pixel in within.padded(1).rim().pixels() {
+        front.spread_from(patch, pixel.step((-1, -1)), 0.0);
+    }
+}

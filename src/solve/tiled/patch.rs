@@ -1,0 +1,114 @@
+//! One block's values, with a halo of its neighbours' and a note of what it owes them.
+
+use fearless_simd::{f64x8, mask64x8, prelude::*};
+
+use super::storage::{BLOCK, GUTTER, HALO, Layout, TILE};
+use crate::grid::{Mask, Pixel, SIDES, Size};
+
+/// A free pixel that the front has not reached. It stays finite as an `f32`; a wall is infinite.
+pub(super) const UNREACHED: f64 = 1e30;
+
+pub(super) struct Patch<'a> {
+    pub values: &'a mut [f64],
+    pub layout: Layout,
+    /// The picture's pixel at the block's top left.
+    pub corner: Pixel,
+    /// The block's size in whole tiles. Pixels beyond the picture are walls.
+    pub tiles: Size,
+    /// For each side, a bit for each tile along it whose border has changed.
+    pub changed: [u16; 4],
+    /// For each side, the least time that the neighbour there should be woken for.
+    pub calls: [f64; 4],
+}
+
+impl<'a> Patch<'a> {
+    pub fn new(values: &'a mut [f64], layout: Layout, corner: Pixel) -> Self {
+        let Size { width, height } = layout.size;
+        let size =
+            Size { width: BLOCK.min(width - corner.x), height: BLOCK.min(height - corner.y) };
+        Self {
+            values,
+            layout,
+            corner,
+            tiles: size.shrunk(TILE),
+            changed: [0; 4],
+            calls: [f64::INFINITY; 4],
+        }
+    }
+
+    /// The 64 pixels of a picture-sized mask from one of the block's own.
+    #[inline]
+    pub fn bits(&self, mask: &Mask, local: Pixel) -> u64 {
+        mask.bits(self.corner.step((local.x as isize, local.y as isize)))
+    }
+
+    /// Marks every pixel, the halo's too, as wall or unreached.
+    #[inline(always)]
+    pub fn clear<S: Simd>(&mut self, simd: S, open: &Mask) {
+        let (unreached, wall) = (f64x8::splat(simd, UNREACHED), f64x8::splat(simd, f64::INFINITY));
+        let size = self.tiles.enlarged(TILE);
+        for y in -(HALO as isize)..(size.height + HALO) as isize {
+            let row = Pixel::default().step((0, y));
+            let first = self.layout.index(row);
+            for x in (0..size.width).step_by(64) {
+                let bits = self.bits(open, Pixel { x, ..row });
+                let eights =
+                    self.values[first + x..first + size.width.min(x + 64)].as_chunks_mut::<8>().0;
+                for (i, eight) in eights.iter_mut().enumerate() {
+                    mask64x8::from_bitmask(simd, bits >> (8 * i))
+                        .select(unreached, wall)
+                        .store_array(eight);
+                }
+            }
+            for start in [row.step((-(GUTTER as isize) / 2, 0)), row.step((size.width as isize, 0))]
+            {
+                let (bits, first) = (self.bits(open, start), self.layout.index(start));
+                for (i, value) in self.values[first..first + GUTTER / 2].iter_mut().enumerate() {
+                    *value = if bits >> i & 1 == 1 { UNREACHED } else { f64::INFINITY };
+                }
+            }
+        }
+    }
+
+    /// Notes that a tile has changed, in case it lies on the block's border.
+    #[inline]
+    pub fn note_change(&mut self, tile: Pixel) {
+        let last = BLOCK / TILE - 1;
+        self.changed[0] |= u16::from(tile.x == 0) << tile.y;
+        self.changed[1] |= u16::from(tile.x == last) << tile.y;
+        self.changed[2] |= u16::from(tile.y == 0) << tile.x;
+        self.changed[3] |= u16::from(tile.y == last) << tile.x;
+    }
+
+    /// Asks for the neighbouring block on one side to be woken.
+    #[inline]
+    pub fn call(&mut self, side: usize, time: f64) {
+        self.calls[side] = self.calls[side].min(time);
+    }
+
+    /// The block's pixel that is `along` one side and `depth` in from it; -1 is the halo's first.
+    #[inline]
+    pub fn on_side(side: usize, along: usize, depth: isize) -> Pixel {
+        let (dx, dy) = SIDES[side];
+        let outermost = if dx + dy < 0 { 0 } else { BLOCK - 1 };
+        let edge =
+            if dy == 0 { Pixel::new(outermost, along) } else { Pixel::new(along, outermost) };
+        edge.step((-dx * depth, -dy * depth))
+    }
+}
+
+impl std::ops::Index<Pixel> for Patch<'_> {
+    type Output = f64;
+
+    #[inline]
+    fn index(&self, local: Pixel) -> &f64 {
+        &self.values[self.layout.index(local)]
+    }
+}
+
+impl std::ops::IndexMut<Pixel> for Patch<'_> {
+    #[inline]
+    fn index_mut(&mut self, local: Pixel) -> &mut f64 {
+        &mut self.values[self.layout.index(local)]
+    }
+}

@@ -1,0 +1,181 @@
+//! Gradient descent on a marched field.
+//!
+//! Within a pixel the path runs straight along that pixel's upwind gradient, the one that the march
+//! itself used. Such a gradient points only at earlier neighbours, so the path leaves through a
+//! side into an earlier free pixel. It cannot stall, swing back or enter a wall.
+
+use std::collections::HashMap;
+
+use super::taut;
+use crate::grid::{Cell, Mask, Pixel, Point, SIDES};
+use crate::solve::{Field, MinHeap};
+
+/// A crossing keeps this far from the middle of a side at most, and so off the corners of walls.
+const MOST_OFF_CENTRE: f64 = 0.49;
+
+/// How far the time falls towards the earlier of two opposite neighbours; negative for the first.
+#[inline(always)]
+pub(super) fn fall(here: f64, before: f64, after: f64) -> f64 {
+    let (back, on) = (here - before, here - after);
+    if back > on {
+        if back > 0.0 { -back } else { 0.0 }
+    } else if on > 0.0 {
+        on
+    } else {
+        0.0
+    }
+}
+
+/// The way down, in pixels, from the times at a pixel and at its four sides. Zero in a hollow.
+#[inline(always)]
+pub(super) fn downhill(here: f64, [left, right, up, down]: [f64; 4], cell: Cell) -> Point {
+    Point::new(
+        fall(here, left, right) * (cell.dy / cell.dx),
+        fall(here, up, down) * (cell.dx / cell.dy),
+    )
+}
+
+/// The points from a reached pixel down to a source.
+pub(super) fn descend(field: &Field, target: Pixel) -> Vec<Point> {
+    let mut walk = Walk { field, done: Vec::new(), stretch: vec![target.centre()] };
+    let (mut pixel, mut previous, mut offset) = (target, None, Point::default());
+    // Rounding can leave a false hollow, so each escape must end lower than any before it.
+    let mut floor = f64::INFINITY;
+    loop {
+        let around = Around::new(&field.problem.open, pixel);
+        let is_source = field.sources().get(pixel);
+        if around.is_tight() {
+            walk.pin(pixel, offset);
+            // With one way on, there is no need to fetch the field from memory.
+            if let Some(step) =
+                previous.filter(|_| !is_source).and_then(|came| around.only_way_on(came))
+            {
+                (pixel, previous, offset) = (pixel.step(step), Some(step), entry(step, 0.0));
+                continue;
+            }
+            offset = Point::default();
+        } else {
+            walk.stretch.push(pixel.centre() + offset);
+        }
+        let here = field.unsigned(pixel);
+        let heading =
+            downhill(here, SIDES.map(|side| field.unsigned(pixel.step(side))), field.cell());
+        if heading != Point::default() && here <= floor {
+            let (step, along) = leave(offset, heading, around.is_tight());
+            (pixel, previous, offset) = (pixel.step(step), Some(step), entry(step, along));
+        } else if is_source {
+            break;
+        } else {
+            floor = floor.min(here).next_down();
+            walk.stretch.push(pixel.centre());
+            let way_out = escape(field, pixel, floor);
+            walk.stretch.extend(way_out.iter().map(|pixel| pixel.centre()));
+            (pixel, previous, offset) = (way_out[way_out.len() - 1], None, Point::default());
+        }
+    }
+    walk.pin(pixel, offset);
+    walk.done.push(pixel.centre());
+    walk.done
+}
+
+/// The side through which a line from `offset` leaves its pixel, and where along that side.
+fn leave(offset: Point, heading: Point, by_the_middle: bool) -> ((isize, isize), f64) {
+    let to_side = |at: f64, speed: f64| {
+        if speed == 0.0 { f64::INFINITY } else { (0.5f64.copysign(speed) - at) / speed }
+    };
+    let heading = heading * (1.0 / heading.x.abs().max(heading.y.abs()));
+    let (across, down) = (to_side(offset.x, heading.x), to_side(offset.y, heading.y));
+    let (step, along) = match across <= down {
+        true => ((heading.x.signum() as isize, 0), offset.y + across * heading.y),
+        false => ((0, heading.y.signum() as isize), offset.x + down * heading.x),
+    };
+    (step, if by_the_middle { 0.0 } else { along.clamp(-MOST_OFF_CENTRE, MOST_OFF_CENTRE) })
+}
+
+/// The offset from a pixel's centre at which a step enters it.
+fn entry(step: (isize, isize), along: f64) -> Point {
+    if step.0 == 0 {
+        Point::new(along, -0.5 * step.1 as f64)
+    } else {
+        Point::new(-0.5 * step.0 as f64, along)
+    }
+}
+
+/// The pixels that lead off level ground to a source, or to a time of at most `floor`.
+///
+/// Level ground appears where steps are too cheap to register on a very large time.
+pub(super) fn escape(field: &Field, start: Pixel, floor: f64) -> Vec<Pixel> {
+    let (mut found, mut lowest) = (vec![start], MinHeap::default());
+    let mut came_from = HashMap::from([(start, start)]);
+    let mut at = start;
+    while field.unsigned(at) > floor && !field.sources().get(at) {
+        for next in SIDES.map(|side| at.step(side)) {
+            if field.problem.open.get(next) && !came_from.contains_key(&next) {
+                came_from.insert(next, at);
+                lowest.push(field.unsigned(next), found.len());
+                found.push(next);
+            }
+        }
+        at = found[lowest.pop().expect("a reached pixel is joined to a source").1];
+    }
+    let mut way: Vec<_> =
+        std::iter::successors(Some(at), |at| (*at != start).then(|| came_from[at])).collect();
+    way.reverse();
+    way
+}
+
+/// Which of the 3 × 3 pixels round one are free, a bit each in reading order.
+#[derive(Clone, Copy)]
+struct Around(u64);
+
+impl Around {
+    #[inline]
+    fn new(open: &Mask, pixel: Pixel) -> Self {
+        let row = |dy: isize| open.bits(pixel.step((-1, dy))) & 7;
+        Self(row(-1) | row(0) << 3 | row(1) << 6)
+    }
+
+    /// Whether the pixel is in a corridor one pixel wide: part of no free 2 × 2 square.
+    #[inline]
+    fn is_tight(self) -> bool {
+        self.0 & self.0 >> 1 & self.0 >> 3 & self.0 >> 4 & 0b011_011 == 0
+    }
+
+    #[inline]
+    fn only_way_on(self, came: (isize, isize)) -> Option<(isize, isize)> {
+        let ways = self.0 & 0b010_101_010 & !(1 << (4 - came.0 - 3 * came.1));
+        let bit = ways.trailing_zeros() as isize;
+        ways.is_power_of_two().then_some((bit % 3 - 1, bit / 3 - 1))
+    }
+}
+
+/// The path so far. It keeps to the middle of one-pixel corridors, and is drawn taut between them.
+struct Walk<'a> {
+    field: &'a Field,
+    done: Vec<Point>,
+    /// The points since the last fixed one, which is the first.
+    stretch: Vec<Point>,
+}
+
+impl Walk<'_> {
+    /// Fixes the path to the centre of a pixel that it entered at `offset`.
+    fn pin(&mut self, pixel: Pixel, offset: Point) {
+        let centre = pixel.centre();
+        if let [last] = self.stretch[..] {
+            let is_straight = self
+                .done
+                .last()
+                .is_some_and(|&before| (last - before).dot(centre - last) == last.distance(before));
+            if !is_straight && last != centre {
+                self.done.push(last);
+            }
+        } else {
+            self.stretch.extend([centre + offset, centre]);
+            self.stretch.dedup();
+            self.done.extend(taut::tighten(&self.stretch, &self.field.problem));
+            self.done.pop();
+        }
+        self.stretch.clear();
+        self.stretch.push(centre);
+    }
+}

@@ -1,0 +1,151 @@
+//! Saving fields, labels and flow as data.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::atomic::save;
+use super::format::{Format, Output};
+use super::picture::{Layout, png};
+use super::{geotiff, npy};
+use crate::error::Result;
+use crate::grid::{Georeference, Grid, Size};
+use crate::solve::Field;
+
+impl Field {
+    /// Saves the distances as npy (`f64`), TIFF (`f32`), CSV or 16-bit PNG over [`Field::png_range`].
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.save_with(path, None, None)
+    }
+
+    /// As [`Field::save`], with a georeference for a TIFF, or the values of a PNG's black and white.
+    pub fn save_with(
+        &self,
+        path: impl AsRef<Path>,
+        place: Option<&Georeference>,
+        range: Option<(f64, f64)>,
+    ) -> Result<()> {
+        save_rows(
+            path.as_ref(),
+            self.size(),
+            place,
+            || range.unwrap_or_else(|| self.png_range()),
+            |y, row| self.read_row(y, row),
+        )
+    }
+
+    /// The values that black and white stand for in a saved PNG, unless others are given.
+    /// A signed field has its edge at mid-grey. What is unreached is white.
+    pub fn png_range(&self) -> (f64, f64) {
+        let (low, high) = self.range();
+        if self.is_signed() { (-high.max(-low), high.max(-low)) } else { (0.0, high) }
+    }
+}
+
+pub(super) fn save_rows(
+    path: &Path,
+    size: Size,
+    place: Option<&Georeference>,
+    range: impl FnOnce() -> (f64, f64),
+    read_row: impl Fn(usize, &mut [f64]) + Sync,
+) -> Result<()> {
+    let (format, new_row) = (Output::Field.format(path)?, || vec![0.0; size.width]);
+    save(path, |sink| match format {
+        Format::Tiff => geotiff::write(sink, size, place, read_row),
+        Format::Png => {
+            let (low, high) = range();
+            let per_grey = 65535.0 / (high - low).max(f64::MIN_POSITIVE);
+            let grey = |value: f64| {
+                if value.is_finite() { ((value - low) * per_grey + 0.5) as u16 } else { u16::MAX }
+            };
+            let greys = Grid::from_rows_with(size, new_row, |row, y, greys| {
+                read_row(y, row);
+                greys
+                    .iter_mut()
+                    .zip(row.iter())
+                    .for_each(|(slot, &value)| *slot = grey(value).to_be());
+            });
+            png(sink, size, Layout::DeepGrey, bytemuck::cast_slice(greys.values()))
+        }
+        Format::Csv => lines_in_parallel(sink, size.height, size.width, |y, line| {
+            let mut row = new_row();
+            read_row(y, &mut row);
+            row.iter().for_each(|&value| push_number(line, value, ','));
+            line.pop();
+        }),
+        _ => {
+            npy::header::<f64>(sink, &[size.height, size.width])?;
+            let mut row = new_row();
+            (0..size.height).try_for_each(|y| {
+                read_row(y, &mut row);
+                sink.write_all(bytemuck::cast_slice(&row))
+            })
+        }
+    })
+}
+
+/// Appends the shortest text that reads back as `value`, and then `separator`.
+pub(super) fn push_number(line: &mut String, value: f64, separator: char) {
+    let _ = write!(line, "{}{separator}", zmij::Buffer::new().format(value).trim_end_matches(".0"));
+}
+
+/// Writes `count` lines of about `cells` numbers each, formatting a batch at a time on all threads.
+pub(super) fn lines_in_parallel(
+    sink: &mut impl Write,
+    count: usize,
+    cells: usize,
+    fill: impl Fn(usize, &mut String) + Sync,
+) -> io::Result<()> {
+    let per_task = (1usize << 14).div_ceil(cells);
+    for batch in (0..count).step_by(64 * per_task) {
+        let text = |first: usize| {
+            (first..count.min(first + per_task)).fold(String::new(), |mut text, line| {
+                fill(line, &mut text);
+                text + "\n"
+            })
+        };
+        let texts: Vec<_> = (batch..count.min(batch + 64 * per_task))
+            .into_par_iter()
+            .step_by(per_task)
+            .map(text)
+            .collect();
+        texts.iter().try_for_each(|text| sink.write_all(text.as_bytes()))?;
+    }
+    Ok(())
+}
+
+impl Grid<i32> {
+    /// Saves labels as npy (`int32`), or as a PNG with a colour for each label and black for -1.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let (format, size) = (Output::Layer.format(path.as_ref())?, self.size());
+        save(path.as_ref(), |sink| match format {
+            Format::Png => {
+                png(sink, size, Layout::Colour, self.map(label_colour).values().as_flattened())
+            }
+            _ => npy::array(sink, &[size.height, size.width], self.values()),
+        })
+    }
+}
+
+/// Multiplying by an odd number scatters the labels over the colours, and gives no two the same.
+fn label_colour(label: i32) -> [u8; 3] {
+    let [_, red, green, blue] =
+        (label.wrapping_add(1) as u32).wrapping_mul(0x4f_9ed5).to_be_bytes();
+    [red, green, blue]
+}
+
+impl Grid<[f32; 2]> {
+    /// Saves flow as npy (`float32`), or as a PNG whose red and green hold dx and dy about 128.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let (format, size) = (Output::Layer.format(path.as_ref())?, self.size());
+        let colour = |[dx, dy]: [f32; 2]| [dx, dy, 0.0].map(|part| (128.5 + 127.0 * part) as u8);
+        save(path.as_ref(), |sink| match format {
+            Format::Png => {
+                png(sink, size, Layout::Colour, self.map(colour).values().as_flattened())
+            }
+            _ => npy::array(sink, &[size.height, size.width, 2], self.values().as_flattened()),
+        })
+    }
+}

@@ -1,0 +1,13 @@
+//! Values to files. A file's extension names its format, and it is written whole or not at all.
+
+mod atomic;
+mod format;
+mod geotiff;
+mod gif;
+mod grids;
+mod npy;
+mod path;
+mod picture;
+mod svg;
+
+pub use format::Output;

@@ -1,0 +1,102 @@
+//! Saving paths as CSV or GeoJSON.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::atomic::save;
+use super::format::{Format, Output};
+use super::grids::{lines_in_parallel, push_number};
+use crate::error::Result;
+use crate::grid::{Georeference, Path, Point, Unit};
+
+impl Path {
+    /// Saves the points as CSV or GeoJSON, in pixels.
+    pub fn save(&self, file: impl AsRef<std::path::Path>) -> Result<()> {
+        Self::save_all(&[Some(self)], file, None)
+    }
+
+    /// Saves the paths to several targets, with map coordinates if there is a georeference. Where
+    /// there are several, a CSV column or a GeoJSON property `path` holds each one's place in `paths`.
+    pub fn save_all(
+        paths: &[Option<&Self>],
+        file: impl AsRef<std::path::Path>,
+        place: Option<&Georeference>,
+    ) -> Result<()> {
+        let format = Output::Path.format(file.as_ref())?;
+        let numbered =
+            || paths.iter().enumerate().filter_map(|(number, path)| Some((number, (*path)?)));
+        save(file.as_ref(), |sink| {
+            if format == Format::GeoJson {
+                let feature = |(number, path): (usize, &Self)| {
+                    let line = path.points().iter().map(|&point| position(point, place)).collect();
+                    (vec![line], json!({ "path": number, "length": path.length() }))
+                };
+                return geojson(sink, numbered().map(feature), place);
+            }
+            let extra: &[_] = if paths.len() > 1 { &["path"] } else { &[] };
+            csv_header(sink, place, extra)?;
+            numbered().try_for_each(|(number, path)| {
+                csv_rows(sink, path.points(), place, |_| extra.iter().map(move |_| number as f64))
+            })
+        })
+    }
+}
+
+pub(super) fn position(point: Point, place: Option<&Georeference>) -> Vec<f64> {
+    let Point { x, y } = place.map_or(point, |place| place.to_world(point));
+    vec![x, y]
+}
+
+pub(super) fn csv_header(
+    sink: &mut impl Write,
+    place: Option<&Georeference>,
+    extra: &[&str],
+) -> io::Result<()> {
+    let positions: &[_] =
+        if place.is_some() { &["x", "y", "world_x", "world_y"] } else { &["x", "y"] };
+    writeln!(sink, "{}", [positions, extra].concat().join(","))
+}
+
+pub(super) fn csv_rows<I: Iterator<Item = f64>>(
+    sink: &mut impl Write,
+    points: &[Point],
+    place: Option<&Georeference>,
+    extra: impl Fn(usize) -> I + Sync,
+) -> io::Result<()> {
+    lines_in_parallel(sink, points.len(), 4, |i, line| {
+        let positions = [points[i]].into_iter().chain(place.map(|place| place.to_world(points[i])));
+        positions
+            .flat_map(|at| [at.x, at.y])
+            .chain(extra(i))
+            .for_each(|value| push_number(line, value, ','));
+        line.pop();
+    })
+}
+
+/// A collection of features, each one line or several, with its properties.
+pub(super) fn geojson(
+    sink: &mut impl Write,
+    features: impl Iterator<Item = (Vec<Vec<Vec<f64>>>, Value)>,
+    place: Option<&Georeference>,
+) -> io::Result<()> {
+    let feature = |(mut lines, properties): (Vec<Vec<Vec<f64>>>, Value)| {
+        // A LineString needs two positions, even for a trip that goes nowhere.
+        lines.iter_mut().filter(|line| line.len() == 1).for_each(|line| line.push(line[0].clone()));
+        let geometry = match &lines[..] {
+            [only] => json!({ "type": "LineString", "coordinates": only }),
+            several => json!({ "type": "MultiLineString", "coordinates": several }),
+        };
+        json!({ "type": "Feature", "properties": properties, "geometry": geometry })
+    };
+    let mut collection = json!({ "type": "FeatureCollection" });
+    // RFC 7946 assumes WGS 84. GDAL and QGIS read any other system from the older `crs` member.
+    if let Some(code) = place
+        .and_then(|place| place.epsg.filter(|&code| place.unit != Unit::Degrees || code != 4326))
+    {
+        collection["crs"] = json!({ "type": "name", "properties": { "name": format!("urn:ogc:def:crs:EPSG::{code}") } });
+    }
+    collection["features"] = features.map(feature).collect();
+    serde_json::to_writer(&mut *sink, &collection)?;
+    writeln!(sink)
+}
