@@ -88,6 +88,14 @@ impl GeoTags {
                 size.map(|&metres| Unit::Metres(metres)).ok_or_else(|| unsupported(USER_DEFINED))
             }
             (_, Some(code)) => metres_in(code).map(Unit::Metres).ok_or_else(|| unsupported(code)),
+            // GeoTIFF 1.1 leaves the unit to the code. These are Web Mercator and the UTM zones.
+            _ if matches!(
+                self.code(PROJECTED_CRS),
+                Some(3857 | 25828..=25838 | 26901..=26923 | 32601..=32760)
+            ) =>
+            {
+                Ok(Unit::Metres(1.0))
+            }
             _ => Ok(Unit::Unknown),
         }
     }

@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use image::{DynamicImage, ImageFormat};
 
 use super::input::{Input, Kind, with_input};
-use super::{esri, matrix, npy, picture, tiff};
+use super::{esri, matrix, npy, picture, projection, tiff};
 use crate::error::Result;
 use crate::grid::{Georeference, Grid, Size};
 
@@ -49,7 +49,11 @@ pub(crate) struct Samples<T: Pod> {
 
 impl<T: Float> Samples<T> {
     pub fn open(path: &Path) -> Result<Self> {
-        with_input(path, Self::read)
+        let mut samples = with_input(path, Self::read)?;
+        if let Some(place) = samples.place.as_mut().filter(|place| place.keys.is_none()) {
+            projection::settle_unit(place, samples.values.size(), path);
+        }
+        Ok(samples)
     }
 
     pub(super) fn read(input: Input) -> Result<Self> {

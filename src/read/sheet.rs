@@ -7,6 +7,8 @@ use crate::error::{Error, Result};
 /// In order of trust: a comma may be a decimal mark, and a space may be part of a name.
 const SEPARATORS: [u8; 5] = *b"\t;|, ";
 
+const MOST_TITLE_ROWS: usize = 20;
+
 pub(super) struct Sheet<'a> {
     reader: csv::Reader<&'a [u8]>,
     text: &'a str,
@@ -53,6 +55,32 @@ impl<'a> Sheet<'a> {
         }
     }
 
+    fn rewind(&mut self) {
+        *self = Self { notation: self.notation, ..Self::with_separator(self.text, self.separator) };
+    }
+
+    /// Goes past the first row that `recognise` accepts, if one is near the top.
+    pub fn find_header<T>(&mut self, recognise: impl Fn(&Row) -> Option<T>) -> Result<Option<T>> {
+        self.rewind();
+        for _ in 0..MOST_TITLE_ROWS {
+            if let Some(found) = self.next_row()?.and_then(|row| recognise(&row)) {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Goes to the first row that is not a title: a lone cell of words, or nothing at all.
+    pub fn skip_titles(&mut self) -> Result<()> {
+        self.rewind();
+        let mut titles = 0;
+        while self.next_row()?.is_some_and(|row| row.used() <= 1 && !row.is_number(0)) {
+            titles += 1;
+        }
+        self.rewind();
+        (0..titles).try_for_each(|_| self.next_row().map(drop))
+    }
+
     /// The next row, passing over blank lines.
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
         while self.reader.read_record(&mut self.record).map_err(Error::format)? {
@@ -80,6 +108,27 @@ impl Row<'_> {
     #[inline]
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", str::trim)
+    }
+
+    /// A cell that holds a name, less the apostrophe that keeps a spreadsheet from running it.
+    #[inline]
+    pub fn name(&self, column: usize) -> &str {
+        let cell = self.cell(column);
+        cell.strip_prefix('\'')
+            .filter(|rest| rest.starts_with(['=', '+', '-', '@']))
+            .unwrap_or(cell)
+    }
+
+    /// A header's cell in lower-case letters and digits, less any unit in brackets.
+    pub fn key(&self, column: usize) -> String {
+        let words = self.cell(column).split(['(', '[']).next().unwrap_or_default();
+        words.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    }
+
+    /// The column of this header that has the earliest of `keys`.
+    pub fn column(&self, keys: &[&str]) -> Option<usize> {
+        let own: Vec<_> = (0..self.width().min(256)).map(|column| self.key(column)).collect();
+        keys.iter().find_map(|key| own.iter().position(|own| own == key))
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &str> {

@@ -113,6 +113,31 @@ impl Figure {
         self.items.extend(outline(words, at, size, align).map(shape));
     }
 
+    /// Text on a plate of paper, to be read over anything.
+    pub(super) fn label(&mut self, words: &str, at: Point, size: f64, align: Align) {
+        if let Some(bounds) = outline(words, at, size, align).map(|path| path.bounds()) {
+            let ends =
+                [bounds.left() + 4.0, bounds.right() - 4.0].map(|x| Point::new(x.into(), at.y));
+            self.stroke(Lines {
+                opacity: 0.85,
+                ..Lines::new("plate", vec![ends.into()], 1.3 * size, theme::PAPER)
+            });
+        }
+        self.text(words, at, size, align);
+    }
+
+    /// A thin line round a box.
+    pub(super) fn frame(&mut self, corner: Point, size: Size) {
+        let corners = [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]
+            .map(|(x, y)| corner + Pixel::new(x * size.width, y * size.height).centre());
+        self.stroke(Lines::new(
+            "frame",
+            vec![corners.into()],
+            self.text_size() / 13.0,
+            theme::TEXT,
+        ));
+    }
+
     /// Draws another figure with its top left at `corner`, growing this one to hold it.
     pub(super) fn place(&mut self, other: Self, corner: Pixel) {
         self.size.width = self.size.width.max(corner.x + other.size.width);

@@ -27,10 +27,8 @@ impl Figure {
             index(low + (high - low) * (at.x as f64 + 0.5) / bar.width as f64)
         });
         strip.place(Self::of(shading.raster(shades)), Pixel::new(margin, bar.height));
-        let (left, top, bottom) = (margin as f64, em, 2.0 * em);
-        let corners = [(0, top), (bar.width, top), (bar.width, bottom), (0, bottom), (0, top)];
-        let frame = corners.map(|(x, y)| Point::new(left + x as f64, y)).into();
-        strip.stroke(super::Lines::new("frame", vec![frame], em / 14.0, theme::TEXT));
+        let (left, bottom) = (margin as f64, 2.0 * em);
+        strip.frame(Point::new(left, em), bar);
         for (value, label) in ticks(shading.range, (bar.width as f64 / (7.0 * em)).min(7.0)) {
             let x = left
                 + bar.width as f64 * if high > low { (value - low) / (high - low) } else { 0.0 };

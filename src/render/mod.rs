@@ -6,18 +6,23 @@
 mod animation;
 mod backdrop;
 mod canvas;
+mod chart;
 mod contours;
 mod ease;
 mod explain;
 mod figure;
 mod legend;
+mod network;
 mod palette;
 mod raster;
+mod relief;
 mod shading;
 mod stroke;
+mod study;
 mod text;
 mod theme;
 mod ticks;
+mod view;
 
 pub(crate) use animation::Animation;
 pub use canvas::{Canvas, Style};
@@ -25,3 +30,4 @@ pub use figure::Figure;
 pub(crate) use figure::{Item, Lines};
 pub use palette::Palette;
 pub(crate) use raster::Raster;
+pub use view::Viewpoint;

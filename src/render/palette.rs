@@ -26,7 +26,7 @@ type Recipe = fn() -> Palette;
 const NAMED: [(&str, Recipe); 14] = [
     ("isofront", Palette::default),
     ("diverging", Palette::diverging),
-    ("violet", || Palette::through(&[0xffffff, 0xd5c2f0, 0x9560d6, 0x4c1191])),
+    ("violet", Palette::violet),
     ("viridis", || Palette::sampled(&preset::viridis())),
     ("magma", || Palette::sampled(&preset::magma())),
     ("inferno", || Palette::sampled(&preset::inferno())),
@@ -70,6 +70,11 @@ impl Palette {
     /// Green below zero, white at it and violet above.
     pub(super) fn diverging() -> Self {
         Self::through(&[0x05603a, 0x45b97c, 0xffffff, 0x9b7be0, 0x431585])
+    }
+
+    /// White to violet.
+    pub(super) fn violet() -> Self {
+        Self::through(&[0xffffff, 0xd5c2f0, 0x9560d6, 0x4c1191])
     }
 
     fn through(stops: &[u32]) -> Self {

@@ -4,7 +4,7 @@
 //! bucket, so a bucket needs no sorting (Dinitz, 1978).
 
 use super::field::{Trail, Values};
-use super::{MinHeap, Problem};
+use super::{Buckets, Problem};
 use crate::grid::{Grid, Mask, Pixel, Point};
 
 /// Steps to 8, 16 or 32 neighbours: the first so many of these. Opposite steps stand in pairs.
@@ -82,31 +82,31 @@ fn exits(open: &Mask, steps: &[(isize, isize)]) -> Grid<u8> {
 /// Eight neighbours. With a speed map, half of a step is taken at each end's speed.
 pub(super) fn solve(problem: &Problem) -> (Values, Trail) {
     let moves = Moves::<8>::new(problem);
-    let shortest = problem.cell.shorter_side();
     match &problem.speed {
-        None => search(problem, &moves, shortest, |_, _, k| moves.lengths[k]),
+        None => search(problem, &moves, 1.0, |_, _, k| moves.lengths[k]),
         Some(speed) => {
             let speeds = speed.values.values();
             let half_time = |index: usize| 0.5 / f64::from(speeds[index]);
             let cost = |from, to, k: usize| moves.lengths[k] * (half_time(from) + half_time(to));
-            search(problem, &moves, shortest / f64::from(speed.greatest), cost)
+            search(problem, &moves, 1.0 / f64::from(speed.greatest), cost)
         }
     }
 }
 
 /// Searches from the problem's sources. `cost(from, to, step)` takes pixel indices, is at least
-/// `cheapest`, and is infinite for a step that is forbidden.
+/// the step's length times `least_slowness`, and is infinite for a step that is forbidden.
 pub(crate) fn search<const N: usize>(
     problem: &Problem,
     moves: &Moves<N>,
-    cheapest: f64,
+    least_slowness: f64,
     cost: impl Fn(usize, usize, usize) -> f64,
 ) -> (Values, Trail) {
     let (size, total) = (problem.size(), problem.open.count());
     let (mut distance_grid, mut arrival_grid) =
         (Grid::filled(size, f64::INFINITY), Grid::zeroed(size));
     let (distances, arrivals) = (distance_grid.values_mut(), arrival_grid.values_mut());
-    let mut buckets = Buckets::new(cheapest);
+    let mut buckets = Buckets::new(problem.cell.shorter_side() * least_slowness);
+    let at_best = moves.lengths.map(|length| length * least_slowness);
     for seed in problem.all_seeds() {
         let index = size.index(seed.pixel);
         distances[index] = distances[index].min(seed.start);
@@ -117,15 +117,14 @@ pub(crate) fn search<const N: usize>(
     while buckets.take_next(&mut batch, problem.limit) {
         for &from in &batch {
             let (from, here) = (from as usize, distances[from as usize]);
-            if buckets.number(here) < buckets.current {
-                continue; // it was improved into an earlier bucket, and is done
+            if buckets.has_passed(here) {
+                continue;
             }
             // Sieve with no branch first, since most neighbours are already nearer than we can make them.
             let (exits, mut hopeful) = (moves.exits(from), 0);
-            for k in 0..N {
+            for (k, at_best) in at_best.iter().enumerate() {
                 let there =
                     distances.get(from.wrapping_add_signed(moves.offsets[k])).unwrap_or(&0.0);
-                let at_best = moves.lengths[k] * (cheapest / problem.cell.shorter_side());
                 hopeful |= u32::from(here + at_best < *there) << k;
             }
             hopeful &= exits;
@@ -144,61 +143,4 @@ pub(crate) fn search<const N: usize>(
         }
     }
     (Values::Rows(distance_grid), Trail::Steps(Arrivals(arrival_grid)))
-}
-
-/// A ring of the next buckets, and a heap for what lies beyond them.
-struct Buckets {
-    per_distance: f64,
-    current: i64,
-    ring: [Vec<u32>; 64],
-    /// A bit for each bucket of the ring that holds something.
-    occupied: u64,
-    beyond: MinHeap,
-}
-
-impl Buckets {
-    fn new(cheapest: f64) -> Self {
-        let ring = std::array::from_fn(|_| Vec::new());
-        Self {
-            per_distance: 1.0 / cheapest,
-            current: 0,
-            ring,
-            occupied: 0,
-            beyond: MinHeap::default(),
-        }
-    }
-
-    #[inline]
-    fn number(&self, distance: f64) -> i64 {
-        (distance * self.per_distance) as i64
-    }
-
-    #[inline]
-    fn push(&mut self, distance: f64, index: usize) {
-        let number = self.number(distance);
-        if number - self.current < 64 {
-            self.ring[number as usize % 64].push(index as u32);
-            self.occupied |= 1 << (number as usize % 64);
-        } else {
-            self.beyond.push(distance, index);
-        }
-    }
-
-    /// Swaps the nearest bucket into `batch`, unless none is left within `limit`.
-    fn take_next(&mut self, batch: &mut Vec<u32>, limit: f64) -> bool {
-        self.current = match self.occupied.rotate_right(self.current as u32 % 64) {
-            0 => self.number(self.beyond.least()),
-            ahead => self.current + i64::from(ahead.trailing_zeros()),
-        };
-        while self.number(self.beyond.least()) - self.current < 64
-            && let Some((distance, index)) = self.beyond.pop()
-        {
-            self.push(distance, index);
-        }
-        let slot = self.current as usize % 64;
-        batch.clear();
-        std::mem::swap(batch, &mut self.ring[slot]);
-        self.occupied &= !(1 << slot);
-        !batch.is_empty() && self.current <= self.number(limit)
-    }
 }

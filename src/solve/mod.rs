@@ -3,6 +3,7 @@
 //! A [`Problem`] goes in, a [`Method`] picks one of the solvers here, and a [`Field`] comes out.
 
 mod bottleneck;
+mod buckets;
 mod clearance;
 pub(crate) mod dijkstra;
 mod eikonal;
@@ -19,6 +20,7 @@ pub(crate) mod tests;
 mod tiled;
 
 pub(crate) use bottleneck::bottleneck;
+pub(crate) use buckets::Buckets;
 pub use clearance::{Clearance, Narrowest};
 pub use field::Field;
 pub(crate) use field::{Trail, cached};

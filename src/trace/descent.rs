@@ -39,7 +39,7 @@ pub(super) fn downhill(here: f64, [left, right, up, down]: [f64; 4], cell: Cell)
 pub(super) fn descend(field: &Field, target: Pixel) -> Vec<Point> {
     let mut walk = Walk { field, done: Vec::new(), stretch: vec![target.centre()] };
     let (mut pixel, mut previous, mut offset) = (target, None, Point::default());
-    // Rounding can leave a false hollow, so each escape must end lower than any before it.
+    // Rounding can leave a false hollow, so each time that is read must be below all before it.
     let mut floor = f64::INFINITY;
     loop {
         let around = Around::new(&field.problem.open, pixel);
@@ -61,6 +61,7 @@ pub(super) fn descend(field: &Field, target: Pixel) -> Vec<Point> {
         let heading =
             downhill(here, SIDES.map(|side| field.unsigned(pixel.step(side))), field.cell());
         if heading != Point::default() && here <= floor {
+            floor = here.next_down();
             let (step, along) = leave(offset, heading, around.is_tight());
             (pixel, previous, offset) = (pixel.step(step), Some(step), entry(step, along));
         } else if is_source {

@@ -5,9 +5,11 @@ mod format;
 mod geotiff;
 mod gif;
 mod grids;
+mod network;
 mod npy;
 mod path;
 mod picture;
+mod study;
 mod svg;
 
 pub use format::Output;

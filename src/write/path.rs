@@ -9,6 +9,7 @@ use super::format::{Format, Output};
 use super::grids::{lines_in_parallel, push_number};
 use crate::error::Result;
 use crate::grid::{Georeference, Path, Point, Unit};
+use crate::terrain::Walk;
 
 impl Path {
     /// Saves the points as CSV or GeoJSON, in pixels.
@@ -43,12 +44,36 @@ impl Path {
     }
 }
 
-pub(super) fn position(point: Point, place: Option<&Georeference>) -> Vec<f64> {
+impl Walk {
+    /// Saves the walk as CSV with heights and the distance so far, or as GeoJSON with heights.
+    pub fn save(
+        &self,
+        file: impl AsRef<std::path::Path>,
+        place: Option<&Georeference>,
+    ) -> Result<()> {
+        let (format, points, profile) =
+            (Output::Path.format(file.as_ref())?, self.path().points(), self.profile());
+        save(file.as_ref(), |sink| {
+            if format == Format::GeoJson {
+                let line = points
+                    .iter()
+                    .zip(profile)
+                    .map(|(&point, &(_, height))| [position(point, place), vec![height]].concat());
+                let properties = json!({ "length": self.length(), "ascent": self.ascent(), "descent": self.descent(), "steepest": self.steepest().to_degrees() });
+                return geojson(sink, [(vec![line.collect()], properties)].into_iter(), place);
+            }
+            csv_header(sink, place, &["height", "distance"])?;
+            csv_rows(sink, points, place, |i| [profile[i].1, profile[i].0].into_iter())
+        })
+    }
+}
+
+fn position(point: Point, place: Option<&Georeference>) -> Vec<f64> {
     let Point { x, y } = place.map_or(point, |place| place.to_world(point));
     vec![x, y]
 }
 
-pub(super) fn csv_header(
+fn csv_header(
     sink: &mut impl Write,
     place: Option<&Georeference>,
     extra: &[&str],
@@ -58,7 +83,7 @@ pub(super) fn csv_header(
     writeln!(sink, "{}", [positions, extra].concat().join(","))
 }
 
-pub(super) fn csv_rows<I: Iterator<Item = f64>>(
+fn csv_rows<I: Iterator<Item = f64>>(
     sink: &mut impl Write,
     points: &[Point],
     place: Option<&Georeference>,

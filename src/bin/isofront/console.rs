@@ -14,7 +14,7 @@ const PATIENCE: Duration = Duration::from_millis(400);
 const STEPS: u64 = 1000;
 
 pub struct Console {
-    is_json: bool,
+    pub is_json: bool,
     bar: ProgressBar,
     has_lost_output: AtomicBool,
 }

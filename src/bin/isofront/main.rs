@@ -9,7 +9,7 @@ mod report;
 use std::num::NonZeroU16;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::console::Console;
 use crate::report::Status;
@@ -41,6 +41,20 @@ enum Command {
     Solve(commands::solve::Args),
     /// Draw or save a distance field
     Field(commands::field::Args),
+    /// Measure each method's error against the true distance
+    Error(commands::error::Args),
+    /// Find the shortest walk over a surface, within a slope limit
+    Terrain(commands::terrain::Args),
+    /// Find routes and all-pairs tables in a waypoint network
+    #[command(subcommand)]
+    Graph(commands::graph::Command),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    Man,
 }
 
 fn main() -> ExitCode {
@@ -63,5 +77,12 @@ fn run(cli: &Cli, console: &Console) -> anyhow::Result<Status> {
     match &cli.command {
         Command::Solve(args) => commands::solve::run(args, console),
         Command::Field(args) => commands::field::run(args, console),
+        Command::Error(args) => commands::error::run(args, console),
+        Command::Terrain(args) => commands::terrain::run(args, console),
+        Command::Graph(command) => commands::graph::run(command, console),
+        Command::Completions { shell } => {
+            commands::manual::completions(*shell, Cli::command(), console)
+        }
+        Command::Man => commands::manual::man(Cli::command(), console),
     }
 }

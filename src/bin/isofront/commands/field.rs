@@ -10,7 +10,7 @@ use isofront::{
 use crate::console::Console;
 use crate::options::files::{Files, PictureFile, default_picture};
 use crate::options::ground::{Ground, InkOptions};
-use crate::options::look::Look;
+use crate::options::look::{Look, save_field};
 use crate::options::place::{Chart, Place};
 use crate::report::{Report, Stage, Status, pair, short};
 
@@ -115,7 +115,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Status> {
     report.save(&files.picture, |file| {
         args.look.dress(Canvas::new(map.picture()).field(&field), &quantity).save(file)
     })?;
-    args.look.save_field(&field, map.georeference(), &mut report)?;
+    save_field(&field, &args.look.field, map.georeference(), args.look.range, &mut report)?;
     report.save(&args.labels, |file| labels.iter().try_for_each(|labels| labels.save(file)))?;
     report.save(&args.flow, |file| flow.iter().try_for_each(|flow| flow.save(file)))?;
     Ok(console.report(&report.finished()))

@@ -13,7 +13,7 @@ use super::batch;
 use crate::console::{Bar, Console, explained};
 use crate::options::files::{Files, PictureFile, default_picture};
 use crate::options::ground::Ground;
-use crate::options::look::Look;
+use crate::options::look::{Look, save_field};
 use crate::options::numbers;
 use crate::options::place::{Chart, Place};
 use crate::report::{Report, Stage, Status, pair, short};
@@ -180,7 +180,7 @@ fn solve(args: &Args, input: &Path, files: &Files, bar: Bar) -> Result<Report> {
 
     report.begin(Stage::Write);
     report.save(&files.picture, |file| canvas.save(file))?;
-    args.look.save_field(&field, map.georeference(), &mut report)?;
+    save_field(&field, &args.look.field, map.georeference(), args.look.range, &mut report)?;
     if paths.iter().any(Option::is_some) {
         let paths: Vec<_> = paths.iter().map(Option::as_ref).collect();
         report

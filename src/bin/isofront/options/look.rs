@@ -33,7 +33,7 @@ pub struct Look {
     legend: bool,
     /// The distances at the ends of the palette, and of a 16-bit PNG
     #[arg(long, value_name = "A,B", value_parser = numbers::range, allow_hyphen_values = true)]
-    range: Option<(f64, f64)>,
+    pub range: Option<(f64, f64)>,
     /// The distances: .npy, .tif, .csv or 16-bit .png
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub field: Option<PathBuf>,
@@ -50,26 +50,28 @@ impl Look {
         canvas = self.range.into_iter().fold(canvas, |canvas, (low, high)| canvas.range(low, high));
         if self.legend { canvas.legend(quantity) } else { canvas }
     }
+}
 
-    pub fn save_field(
-        &self,
-        field: &Field,
-        place: Option<&Georeference>,
-        report: &mut Report,
-    ) -> Result<()> {
-        let Some(path) = &self.field else { return Ok(()) };
-        field.save_with(path, place, self.range)?;
-        report.wrote(path);
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-            let (low, high) = self.range.unwrap_or_else(|| field.png_range());
-            report.set("range", json!([low, high]));
-            report.say(format!(
-                "in {}, black is {} and white is {}",
-                path.display(),
-                short(low),
-                short(high)
-            ));
-        }
-        Ok(())
+/// Saves a field if that was asked for, and says what a PNG's greys mean.
+pub fn save_field(
+    field: &Field,
+    path: &Option<PathBuf>,
+    place: Option<&Georeference>,
+    range: Option<(f64, f64)>,
+    report: &mut Report,
+) -> Result<()> {
+    report.save(path, |path| field.save_with(path, place, range))?;
+    if let Some(path) = path.as_ref().filter(|path| {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
+    }) {
+        let (low, high) = range.unwrap_or_else(|| field.png_range());
+        report.set("range", json!([low, high]));
+        report.say(format!(
+            "in {}, black is {} and white is {}",
+            path.display(),
+            short(low),
+            short(high)
+        ));
     }
+    Ok(())
 }

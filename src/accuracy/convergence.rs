@@ -1,0 +1,107 @@
+//! How fast each method's error falls as the grid is refined.
+
+use super::Study;
+use crate::error::{Error, Result};
+use crate::grid::{Cell, Pixel, Size};
+use crate::solve::{Method, Problem};
+
+/// A picture is refined no further than this many pixels.
+const MOST_PIXELS: usize = 1 << 26;
+/// An error below this, in pixels of the first grid, is only rounding.
+const ROUNDING: f64 = 1e-9;
+
+/// One method's errors on finer and finer grids, all in pixels of the grid that was asked for.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Series {
+    /// The method.
+    pub method: Method,
+    /// For each grid: its width in pixels, and the largest, mean and root-mean-square errors.
+    pub errors: Vec<(usize, [f64; 3])>,
+}
+
+impl Series {
+    /// The power of the pixel size that the mean error falls with, by least squares. `None` for a
+    /// method that has no error.
+    pub fn order(&self) -> Option<f64> {
+        let count = self.errors.len() as f64;
+        let logs =
+            || self.errors.iter().map(|&(width, [_, mean, _])| ((width as f64).ln(), mean.ln()));
+        let middle = logs().map(|(x, _)| x).sum::<f64>() / count;
+        let slope = logs().map(|(x, y)| (x - middle) * y).sum::<f64>()
+            / logs().map(|(x, _)| (x - middle).powi(2)).sum::<f64>();
+        self.errors.iter().all(|(_, [_, mean, _])| *mean > ROUNDING).then_some(-slope)
+    }
+}
+
+/// One experiment, repeated on finer and finer grids.
+#[derive(Clone, Debug)]
+pub struct Convergence(Vec<Series>);
+
+impl Convergence {
+    /// The empty square, on grids from a quarter as fine as `side` to four times as fine.
+    pub fn of_open_square(side: usize, methods: &[Method]) -> Result<Self> {
+        if side < 16 {
+            return Err(Error::invalid("a study of convergence needs a size of 16 or more"));
+        }
+        let sides = [side / 4, side / 2, side, side.saturating_mul(2), side.saturating_mul(4)];
+        Size::new(sides[4], sides[4])?;
+        Self::collect(
+            methods,
+            sides.into_iter().map(|finer| {
+                Ok((Study::of_open_square(finer, methods)?, side as f64 / finer as f64))
+            }),
+        )
+    }
+
+    /// The problem with each pixel cut into 1, 3², 5² and 7². Odd numbers keep a source's centre a centre.
+    pub fn of(problem: &Problem, methods: &[Method]) -> Result<Self> {
+        let factors = [1, 3, 5, 7]
+            .into_iter()
+            .filter(|&factor| factor <= 3 || problem.size().enlarged(factor).area() <= MOST_PIXELS);
+        Self::collect(
+            methods,
+            factors.map(|factor| Ok((Study::of(&refined(problem, factor)?, methods)?, 1.0))),
+        )
+    }
+
+    /// Takes each grid's study with the factor that brings its errors to the common unit.
+    fn collect(
+        methods: &[Method],
+        studies: impl Iterator<Item = Result<(Study, f64)>>,
+    ) -> Result<Self> {
+        let mut all: Vec<_> =
+            methods.iter().map(|&method| Series { method, errors: Vec::new() }).collect();
+        for study in studies {
+            let (study, scale) = study?;
+            for (series, found) in all.iter_mut().zip(study.measurements()) {
+                series.errors.push((
+                    study.problem.size().width,
+                    [found.max, found.mean, found.rms].map(|error| error * scale),
+                ));
+            }
+        }
+        Ok(Self(all))
+    }
+
+    /// One for each method, in the order given.
+    pub fn series(&self) -> &[Series] {
+        &self.0
+    }
+}
+
+fn refined(problem: &Problem, factor: usize) -> Result<Problem> {
+    let (coarse, cell) = (problem.size(), problem.cell);
+    let size = Size::new(coarse.width * factor, coarse.height * factor)?;
+    let mut fine = Problem::new(problem.open.inverted().enlarged(factor, size))
+        .cell(Cell::new(cell.dx / factor as f64, cell.dy / factor as f64)?);
+    if let Some(shapes) = &problem.shapes {
+        fine = fine.sources(&shapes.enlarged(factor, size))?;
+    }
+    problem.seeds.iter().try_fold(fine, |fine, seed| {
+        fine.source_starting_at(
+            Pixel::new(seed.pixel.x * factor + factor / 2, seed.pixel.y * factor + factor / 2),
+            seed.start,
+        )
+    })
+}
