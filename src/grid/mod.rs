@@ -22,7 +22,7 @@ pub(crate) use georeference::{EARTH_RADIUS_KM, GeoKeys};
 pub use georeference::{Georeference, Unit};
 pub use mask::Mask;
 pub use path::Path;
-pub(crate) use path::simplify;
+pub(crate) use path::{simplify, subdivide};
 pub use picture::Picture;
 pub(crate) use picture::Pixels;
 

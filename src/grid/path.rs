@@ -36,6 +36,18 @@ impl Path {
     }
 }
 
+/// The same line with points added, so that none is further than `spacing` from the next.
+pub(crate) fn subdivide(points: &[Point], spacing: f64) -> Vec<Point> {
+    let mut fine = Vec::new();
+    for pair in points.windows(2) {
+        let count = (pair[0].distance(pair[1]) / spacing) as u32 + 1;
+        let step = (pair[1] - pair[0]) * (1.0 / f64::from(count));
+        fine.extend((0..count).map(|i| pair[0] + step * f64::from(i)));
+    }
+    fine.extend(points.last());
+    fine
+}
+
 /// Drops the points that a line can do without and stay within `tolerance` of all of them.
 ///
 /// One pass: a stretch goes on while some direction from its first point passes near every

@@ -33,6 +33,8 @@ pub(super) struct Candidate {
     pub role: Role,
     /// How strong a sign of an end it is, from 0 to 1.
     pub trust: f64,
+    /// Whether someone marked it, with a colour or an option.
+    pub is_marked: bool,
 }
 
 /// What marks ends in a picture, whatever the reading.
@@ -54,8 +56,12 @@ impl Finder<'_> {
             .filter_map(|(pixel, role)| Some(self.given(pixel?, role)))
             .collect();
         let Some(mut chosen) = given else { return (Vec::new(), Err(Doubt::NoWalls)) };
-        let markers: Vec<_> =
-            signs.markers.iter().filter_map(|marker| self.marked(marker)).collect();
+        let markers: Vec<_> = signs
+            .markers
+            .iter()
+            .filter_map(|marker| self.marked(marker))
+            .map(|found| Candidate { is_marked: true, ..found })
+            .collect();
         let openings: Vec<_> = self
             .outline
             .openings
@@ -117,7 +123,7 @@ impl Finder<'_> {
     }
 
     fn at(&self, anchor: Pixel, role: Role, trust: f64) -> Candidate {
-        Candidate { point: self.sketch.enlarge(anchor), anchor, role, trust }
+        Candidate { point: self.sketch.enlarge(anchor), anchor, role, trust, is_marked: false }
     }
 
     fn coincide(&self, a: &Candidate, b: &Candidate) -> bool {
@@ -143,7 +149,7 @@ impl Finder<'_> {
         } else {
             self.outline.ground.nearest(at, if self.sketch.ink.get(at) { 2.5 } else { 0.0 })?
         };
-        Some(Candidate { point: pixel.centre(), anchor, role, trust: 1.0 })
+        Some(Candidate { point: pixel.centre(), anchor, role, trust: 1.0, is_marked: true })
     }
 
     /// A marker outside the maze labels the opening beside it, or the corridor if it is sealed.

@@ -3,18 +3,21 @@
 //! A clean maze in a rectangular [`frame`] is recognised at once. For any other picture, several
 //! readings are made and the most maze-like is kept:
 //!
-//! 1. [`search`] picks a tone and a threshold, which give a mask of ink.
+//! 1. [`search`] picks a tone and a threshold, which give a mask of ink to [`peel`] surroundings off.
 //! 2. A [`sketch`] shrinks that until a corridor is a few pixels wide, and tells walls from loose ink.
 //! 3. A ball rolled round the walls gives the [`outline`] and the openings in it.
 //! 4. Openings, markers and rooms give the [`ends`].
 //! 5. A march between them gives a [`reading`] its merit.
+//! 6. The best is [`transfer`]red to the full picture.
 
 mod ends;
 mod frame;
 mod outline;
+mod peel;
 mod reading;
 mod search;
 mod sketch;
+mod transfer;
 
 use crate::classify::InkRule;
 use crate::error::{Doubt, Error, Result};

@@ -7,6 +7,9 @@ use super::sketch::Sketch;
 use crate::grid::{Cell, Components, Connectivity, Grid, Mask, Pixel, Point};
 use crate::solve::exact::transform;
 
+/// More of the outline than this is open only round scattered obstacles.
+pub(super) const MOST_OPEN: f64 = 0.3;
+
 /// A gap in the outer wall.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Opening {
@@ -17,6 +20,8 @@ pub(super) struct Opening {
 /// All in the sketch's pixels.
 pub(super) struct Outline {
     pub outside: Mask,
+    /// Whether a ball found it. If not, it is the picture's border.
+    pub is_rolled: bool,
     /// The corridors: the sizeable regions of free ground within the outline.
     pub ground: Mask,
     pub openings: Vec<Opening>,
@@ -24,6 +29,8 @@ pub(super) struct Outline {
     pub openness: f64,
     /// The free pixels within the outline, in corridors or not.
     pub free: usize,
+    /// The pieces of ink that stand free in the corridors.
+    pub islands: usize,
 }
 
 /// What a ball of this radius can reach from beyond the mask, and a little further into crevices.
@@ -43,8 +50,23 @@ impl Outline {
         let crop = |mask: &Mask| mask.window(Pixel::new(radius + 1, radius + 1), size);
         let (outside, shore) = (crop(&rolled), crop(&rolled.grown_once(false).without(&rolled)));
 
+        Self::within(sketch, outside, &shore)
+    }
+
+    /// For a maze whose outer wall is the picture's border.
+    pub fn of_whole_picture(sketch: &Sketch) -> Option<Self> {
+        let nothing = Mask::empty(sketch.ink.size());
+        Some(Self { is_rolled: false, ..Self::within(sketch, nothing.clone(), &nothing)? })
+    }
+
+    /// `shore` is the pixels next to the outside.
+    fn within(sketch: &Sketch, outside: Mask, shore: &Mask) -> Option<Self> {
+        let size = outside.size();
         // Loose ink is left out, since a word or an arrow may stand right in a gap.
-        let free = outside.union(&sketch.parts.select(|part| !sketch.is_loose(part))).inverted();
+        let free = outside
+            .union(&sketch.peeled)
+            .union(&sketch.parts.select(|part| !sketch.is_loose(part)))
+            .inverted();
         let regions = Components::of(&free, Connectivity::Sides);
         // Corridors have much wall beside them, where a blank region merely has much area.
         let mut beside_wall = vec![0usize; regions.parts.len()];
@@ -58,7 +80,7 @@ impl Outline {
         let most = beside_wall.iter().copied().max().filter(|&most| most > 0)?;
         let ground = regions.select(|region| beside_wall[region.id] * 8 >= most);
 
-        let mouths = ground.intersection(&shore);
+        let mouths = ground.intersection(shore);
         let contacts = Components::of(&mouths, Connectivity::Corners);
         let openings = contacts.parts.iter().take(64).filter_map(|part| {
             Some(Opening {
@@ -69,28 +91,41 @@ impl Outline {
         let around_ground = ground.bounds()?.widened(2 * sketch.stroke + sketch.gap, size);
         let shore_length = shore.window(around_ground.min, around_ground.size()).count();
         let openness = mouths.count() as f64 / shore_length.max(1) as f64;
-        Some(Self { openings: openings.collect(), openness, free: free.count(), outside, ground })
+        let islands = sketch
+            .parts
+            .parts
+            .iter()
+            .filter(|part| sketch.is_loose(part) && ground.get(part.centroid().pixel()))
+            .count();
+        Some(Self {
+            openings: openings.collect(),
+            openness,
+            free: free.count(),
+            islands,
+            is_rolled: true,
+            outside,
+            ground,
+        })
     }
 }
 
 pub(super) fn outside_of(walls: &Mask) -> Mask {
-    let Some(sketch) = Sketch::of(walls, 1) else { return Mask::empty(walls.size()) };
-    let outlines = sketch
-        .structures()
-        .into_iter()
-        .filter_map(|parts| Outline::around(&sketch, &sketch.select(&parts), sketch.gap + 1));
+    let outline = |layer: &Mask| {
+        let sketch = Sketch::of(walls, layer, layer.usual_gap()?);
+        let outline = Outline::around(&sketch, &sketch.structure(), sketch.gap + 1)?;
+        Some((
+            outline.ground.count() * sketch.factor.pow(2),
+            outline.openness,
+            sketch.outside_in_full(&outline.outside, walls),
+        ))
+    };
     // The innermost wall that still encloses most of the ground.
-    let best = outlines.reduce(|outer, inner| {
-        if 3 * inner.ground.count() > outer.ground.count() && inner.openness < 0.3 {
-            inner
-        } else {
-            outer
-        }
-    });
-    best.map_or_else(
-        || Mask::empty(walls.size()),
-        |outline| outline.outside.enlarged(sketch.factor, walls.size()),
-    )
+    let outlines = super::peel::layers(walls).into_iter().filter_map(|layer| outline(&layer));
+    let best =
+        outlines.reduce(
+            |outer, inner| if 2 * inner.0 > outer.0 && inner.1 < MOST_OPEN { inner } else { outer },
+        );
+    best.map_or_else(|| Mask::empty(walls.size()), |(.., outside)| outside)
 }
 
 /// How wide the ground is along its middle lines.
@@ -163,7 +198,7 @@ mod tests {
             let in_gap = |below: bool| pixel.x.abs_diff(50) < 4 && (pixel.y > 50) == below;
             on(45.0) && !in_gap(false) || on(35.0) && !in_gap(true) || on(25.0) && !in_gap(false)
         });
-        let sketch = Sketch::of(&walls, 1).unwrap();
+        let sketch = Sketch::of(&walls, &walls, walls.usual_gap().unwrap());
         let outline = Outline::around(&sketch, &sketch.ink, sketch.gap + 1).unwrap();
         let [opening] = outline.openings[..] else { panic!("{:?}", outline.openings) };
         assert!(sketch.enlarge(opening.centre).distance(Point::new(50.0, 5.0)) < 4.0);

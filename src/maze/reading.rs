@@ -2,16 +2,14 @@
 
 use std::sync::Arc;
 
+use super::Outside;
 use super::ends::{Candidate, Finder, Signs};
-use super::outline::{Outline, Widths};
+use super::outline::{MOST_OPEN, Outline, Widths};
 use super::sketch::Sketch;
-use super::{Outside, Sighting};
 use crate::error::Doubt;
-use crate::grid::{Bounds, Components, Connectivity, Mask, Pixel};
+use crate::grid::{Cell, Components, Connectivity, Mask, Path, Pixel, subdivide};
 use crate::solve::{Method, Problem};
 
-/// More of the outline than this is open only round scattered obstacles.
-const MOST_OPEN: f64 = 0.3;
 /// Rooms and halls are less even than this; the corridors of a maze are more.
 const LEAST_EVEN: f64 = 0.45;
 /// The least length of corridor in a maze, in corridor widths.
@@ -22,33 +20,40 @@ pub(super) struct Reading {
     pub inking: usize,
     pub sketch: Arc<Sketch>,
     pub outside: Mask,
+    /// Whether it has an outer wall, and does not take the whole picture.
+    pub has_outline: bool,
     pub candidates: Vec<Candidate>,
     pub ends: Result<[Candidate; 2], Doubt>,
-    /// The length of the route in the picture's pixels, if there is one.
-    pub route: Option<f64>,
+    /// In the picture's pixels.
+    pub route: Option<Path>,
     /// How much of the picture is even corridor, and how much of that hangs together.
     pub likeness: f64,
 }
 
 impl Reading {
-    /// Reads a sketch with each of its structures as the walls.
+    /// Reads a sketch with each likely outline.
     pub fn all(
         inking: usize,
         sketch: Sketch,
         signs: &Signs,
         outside: Option<Outside>,
     ) -> Vec<Self> {
-        let sketch = Arc::new(sketch);
-        let mut readings = Vec::new();
-        for parts in sketch.structures() {
-            let walls = sketch.select(&parts);
-            // A wider ball is needed only where an opening is wider than the corridors.
-            for radius in [sketch.gap + 1, 5 * sketch.gap / 2 + 1] {
-                readings.extend(Self::new(inking, &sketch, &walls, radius, signs, outside));
-                if readings.last().is_some_and(|reading: &Self| reading.route.is_some()) {
-                    break;
-                }
+        let (sketch, mut readings) = (Arc::new(sketch), Vec::<Self>::new());
+        let walls = sketch.structure();
+        let read = |outline: Option<Outline>| Self::new(inking, &sketch, outline?, signs, outside);
+        // A wider ball is needed only where an opening is wider than the corridors.
+        for radius in [sketch.gap + 1, 5 * sketch.gap / 2 + 1] {
+            readings.extend(read(Outline::around(&sketch, &walls, radius)));
+            if readings.last().is_some_and(|reading| reading.route.is_some()) {
+                break;
             }
+        }
+        let marks = signs.given.iter().flatten().count() + signs.markers.len();
+        if marks >= 2
+            && sketch.lacks_margin()
+            && readings.iter().all(|reading| reading.route.is_none())
+        {
+            readings.extend(read(Outline::of_whole_picture(&sketch)));
         }
         readings
     }
@@ -56,15 +61,15 @@ impl Reading {
     fn new(
         inking: usize,
         sketch: &Arc<Sketch>,
-        walls: &Mask,
-        radius: usize,
+        outline: Outline,
         signs: &Signs,
         outside: Option<Outside>,
     ) -> Option<Self> {
         let must_be_maze = outside != Some(Outside::Blocked);
-        let outline = Outline::around(sketch, walls, radius)
-            .filter(|outline| outline.openness <= MOST_OPEN || !must_be_maze)?;
-        let (ground, area) = (outline.ground.count() as f64, walls.size().area() as f64);
+        if must_be_maze && outline.openness > MOST_OPEN {
+            return None;
+        }
+        let (ground, area) = (outline.ground.count() as f64, sketch.ink.size().area() as f64);
         let widths = Widths::of(&outline.ground)?;
         if must_be_maze
             && (widths.evenness < LEAST_EVEN || widths.cells < FEWEST_CELLS || ground < 0.02 * area)
@@ -79,7 +84,11 @@ impl Reading {
                 .ok()?
                 .solve(Method::Fmm)
                 .ok()?;
-            Some(field.get(end.anchor) * sketch.factor as f64).filter(|length| length.is_finite())
+            let path = field.trace(end.anchor)?;
+            Some(Path::new(
+                path.points().iter().map(|&point| point * sketch.factor as f64).collect(),
+                Cell::UNIT,
+            ))
         });
         let joined = match ends {
             Ok([start, _]) if route.is_some() => {
@@ -87,12 +96,45 @@ impl Reading {
             }
             _ => ground,
         };
-        let likeness = widths.evenness
-            * (joined / outline.free as f64).powi(2)
-            * (ground / area).sqrt().sqrt();
+        let enclosed = outline.outside.inverted().count() as f64;
+        let signs_of_a_maze = [
+            widths.evenness,
+            (joined / outline.free as f64).powi(2),
+            // Corridors are not much thinner than walls, and there is a good length of them.
+            (ground / enclosed / 0.35).min(1.0).powi(2),
+            (widths.cells / 16.0).min(1.0),
+            // The maze is what the picture is of, and is not a tangle of specks.
+            (ground / area / 0.08).min(1.0),
+            (0.5 * widths.cells / outline.islands.max(1) as f64).min(1.0),
+            1.0 - outline.openness,
+        ];
+        let likeness = signs_of_a_maze.iter().product();
+        if std::env::var("DBG").is_ok() {
+            eprintln!(
+                "  ink {inking} f{} gap {} h{} open {} ends {:?} route {:.0} {:.2?} = {likeness:.2}",
+                sketch.factor,
+                sketch.gap,
+                sketch.is_healed as u8,
+                outline.openings.len(),
+                ends.map(|e| e.map(|c| (c.point.x as i32, c.point.y as i32, c.trust))),
+                route.as_ref().map_or(0.0, Path::length),
+                signs_of_a_maze
+            );
+        }
+        // A way through a maze is not a step across one corner of it.
+        let is_trivial = |route: &Path| route.length() < 0.3 * ground.sqrt() * sketch.factor as f64;
+        let ends = if route.as_ref().is_some_and(is_trivial)
+            && ends.is_ok_and(|pair| pair.iter().all(|end| !end.is_marked))
+        {
+            Err(Doubt::NoWalls)
+        } else {
+            ends
+        };
+        let route = route.filter(|_| ends.is_ok());
         Some(Self {
             inking,
             sketch: sketch.clone(),
+            has_outline: outline.is_rolled,
             outside: outline.outside,
             candidates,
             ends,
@@ -101,109 +143,49 @@ impl Reading {
         })
     }
 
-    /// A leak can only shorten a route, so of two readings that look alike the longer is right.
-    pub fn merit(&self) -> f64 {
-        let trust = self.ends.map_or(0.0, |[start, end]| start.trust * end.trust);
-        // Thicker walls lengthen every bend, which must not count in their favour.
-        self.route.unwrap_or(0.0)
-            * self.likeness
-            * trust
-            * if self.sketch.is_healed { 0.8 } else { 1.0 }
+    /// How sure it is that this is a maze and these are its ends, from 0 to 1.
+    pub fn confidence(&self) -> f64 {
+        self.likeness * self.ends.map_or(0.0, |[start, end]| start.trust * end.trust)
     }
 
-    /// Whether both have the same ends and a route of about the same length.
-    pub fn agrees_with(&self, other: &Self) -> bool {
-        let (Ok(ours), Ok(theirs), Some(a), Some(b)) =
-            (self.ends, other.ends, self.route, other.route)
-        else {
-            return false;
+    /// The route's length, less what thickened walls add at every bend.
+    pub fn length(&self) -> f64 {
+        self.route.as_ref().map_or(0.0, Path::length)
+            * if self.sketch.is_healed { 0.88 } else { 1.0 }
+    }
+
+    /// In the picture's pixels.
+    pub fn corridor(&self) -> f64 {
+        (self.sketch.gap * self.sketch.factor) as f64
+    }
+
+    pub fn has_ends_of(&self, other: &Self) -> bool {
+        let (Ok(ours), Ok(theirs)) = (self.ends, other.ends) else { return false };
+        (0..2).all(|i| ours[i].point.distance(theirs[i].point) <= 2.0 * self.corridor())
+    }
+
+    /// Whether this route goes everywhere that the other does, give or take a corridor's width.
+    pub fn follows(&self, other: &Self) -> bool {
+        let (Some(ours), Some(theirs)) = (&self.route, &other.route) else { return false };
+        let (step, size) = (
+            self.corridor().min(other.corridor()) / 3.0,
+            self.sketch.ink.size().enlarged(self.sketch.factor),
+        );
+        let cell = (step as usize).max(1);
+        let cells = |path: &Path| {
+            let mut passed = Mask::empty(size.shrunk(cell));
+            subdivide(path.points(), step.max(0.5))
+                .into_iter()
+                .for_each(|point| passed.set((point * (1.0 / cell as f64)).pixel(), true));
+            passed
         };
-        let near = (2 * self.sketch.gap * self.sketch.factor) as f64;
-        (0..2).all(|i| ours[i].point.distance(theirs[i].point) <= near)
-            && a.min(b) >= 0.8 * a.max(b)
-    }
-
-    /// Carries the reading over to the full picture. With `may_seal`, cracks that the sketch closed stay closed.
-    pub fn sighting(&self, mut walls: Mask, may_seal: bool) -> Sighting {
-        let (sketch, size) = (&self.sketch, walls.size());
-        let corridor = sketch.gap * sketch.factor;
-        let mut outside = self.outside.enlarged(sketch.factor, size);
-        let mut sealed = (may_seal && self.has_closed_cracks(&walls)).then(|| {
-            sketch.parts.select(|part| !sketch.is_loose(part)).enlarged(sketch.factor, size)
-        });
-        for end in self.ends.iter().flatten() {
-            let (point, anchor) = (size.clamp(end.point), size.clamp(sketch.enlarge(end.anchor)));
-            let stub = Bounds { min: point, max: point }.union(Bounds { min: anchor, max: anchor });
-            let off_stub = |pixel: Pixel| {
-                pixel
-                    .centre()
-                    .distance(pixel.centre().onto_segment(point.centre(), anchor.centre()))
-            };
-            if outside.get(point) {
-                let approach = stub.widened(corridor, size).pixels();
-                approach
-                    .filter(|&pixel| off_stub(pixel) <= corridor as f64 / 2.0)
-                    .for_each(|pixel| outside.set(pixel, false));
-            }
-            if let Some(sealed) = sealed.as_mut().filter(|_| point != anchor) {
-                let approach = stub.widened(1, size).pixels();
-                approach
-                    .filter(|&pixel| off_stub(pixel) <= 1.5)
-                    .for_each(|pixel| sealed.set(pixel, false));
-            }
-        }
-        if self.ends.is_ok() {
-            walls = walls.without(&self.loose_ink_in_the_way().enlarged(sketch.factor, size));
-        }
-        let pixel = |candidate: Candidate| size.clamp(candidate.point);
-        let candidates = self.candidates.iter().copied().map(pixel).collect();
-        Sighting {
-            walls,
-            outside: Some(outside),
-            sealed,
-            candidates,
-            ends: self.ends.map(|pair| pair.map(pixel)),
-        }
-    }
-
-    /// A crack parts a wall in two, so the full picture has more long walls than the sketch.
-    fn has_closed_cracks(&self, ink: &Mask) -> bool {
-        let sketch = &self.sketch;
-        if sketch.factor == 1 && !sketch.is_healed {
-            return false;
-        }
-        let long_walls = |parts: &Components, scale: usize| {
-            parts
-                .parts
+        // The two ends may differ a little without the route being another.
+        let strays = cells(theirs).without(&cells(ours).grown(3));
+        let is_at_end = |at: Pixel| {
+            [theirs.start(), theirs.end()]
                 .iter()
-                .filter(|part| part.extent() * scale > 2 * sketch.gap * sketch.factor)
-                .count()
+                .any(|end| end.distance(at.centre() * cell as f64) <= 2.0 * self.corridor())
         };
-        sketch.is_healed
-            || long_walls(&Components::of(ink, Connectivity::Corners), 1)
-                > long_walls(&sketch.parts, sketch.factor)
-    }
-
-    /// The loose ink that must go for the route to be free: none, that near the ends, or all.
-    fn loose_ink_in_the_way(&self) -> Mask {
-        let sketch = &self.sketch;
-        let anchors: Vec<_> = self.ends.iter().flatten().map(|end| end.anchor).collect();
-        let within = |reach: f64| {
-            sketch.parts.select(|part| {
-                sketch.is_loose(part)
-                    && anchors.iter().any(|&anchor| part.bounds.distance(anchor) < reach)
-            })
-        };
-        let clears_the_way = |erased: &Mask| {
-            let free = Components::of(
-                &sketch.ink.without(erased).union(&self.outside).inverted(),
-                Connectivity::Sides,
-            );
-            let regions: Vec<_> =
-                anchors.iter().map(|&anchor| free.at(anchor).map(|region| region.id)).collect();
-            regions[0].is_some() && regions[0] == regions[1]
-        };
-        let trials = [0.0, 2.0 * sketch.gap as f64, f64::INFINITY].into_iter().map(within);
-        trials.into_iter().find(clears_the_way).unwrap_or_else(|| within(0.5))
+        self.has_ends_of(other) && strays.pixels().all(is_at_end)
     }
 }

@@ -5,10 +5,15 @@ use rayon::prelude::*;
 use super::ends::{Candidate, Role, Signs, in_order};
 use super::reading::Reading;
 use super::sketch::Sketch;
-use super::{End, Hints, Outside, Sighting};
+use super::{End, Hints, Outside, Sighting, peel};
 use crate::classify::{Ink, Marker, Tone, find_markers};
 use crate::error::{Doubt, Error, Result};
 use crate::grid::{Colour, Mask, Picture, Pixel};
+
+/// A reading with less confidence than this is not believed.
+const LEAST_CONFIDENCE: f64 = 0.2;
+/// A believed reading that is this much like a maze ends the search.
+const SURE: f64 = 0.65;
 
 /// Where to look for ink.
 #[derive(Clone, Copy)]
@@ -36,14 +41,33 @@ struct Search<'a> {
 pub(super) fn best_reading(picture: &Picture, hints: &Hints) -> Result<Sighting> {
     let search = Search::new(picture, hints)?;
     let mut attempts = Vec::new();
-    for guess in search.guesses() {
+    // The best reading so far: its confidence, and what it shows.
+    let mut best = (LEAST_CONFIDENCE, None);
+    for (rank, guess) in search.guesses().into_iter().enumerate() {
+        if std::env::var("DBG").is_ok() {
+            eprintln!("guess {rank}");
+        }
         let attempt = search.attempt(guess);
         if let Some(reading) = attempt.convincing() {
-            return Ok(attempt.sighting(reading));
+            let confidence = search.confidence(reading) * 0.9f64.powi(rank as i32);
+            if confidence > best.0 {
+                if std::env::var("DBG").is_ok() {
+                    eprintln!(
+                        "BEST {confidence:.2} g{rank} ink {} h{} route {:?}",
+                        reading.inking,
+                        reading.sketch.is_healed,
+                        reading.length() as i32
+                    );
+                }
+                best = (confidence, Some(attempt.sighting(reading)));
+                if reading.likeness >= SURE {
+                    break;
+                }
+            }
         }
         attempts.push(attempt);
     }
-    search.fall_back(&attempts)
+    best.1.map_or_else(|| search.fall_back(&attempts), Ok)
 }
 
 impl<'a> Search<'a> {
@@ -125,9 +149,19 @@ impl<'a> Search<'a> {
         // In a large photograph, gaps of a pixel or two are noise, and slow to study.
         let narrowest = if is_exact { 1 } else { 1 + self.picture.size().longer_side() / 500 };
         let sketches = inkings.par_iter().enumerate().flat_map(|(inking, ink)| {
-            let sketch = Sketch::of(ink, if inking == 0 { 1 } else { narrowest });
-            let healed = sketch.as_ref().filter(|_| !is_exact).and_then(Sketch::healed);
-            [sketch, healed].into_par_iter().flatten().map(move |sketch| (inking, sketch))
+            let at_each_scale = |layer: Mask| {
+                Sketch::at_each_scale(ink, &layer, if inking == 0 { 1 } else { narrowest })
+            };
+            let mut sketches: Vec<_> =
+                peel::layers(ink).into_iter().flat_map(at_each_scale).collect();
+            sketches.extend(
+                sketches
+                    .iter()
+                    .filter(|_| !is_exact)
+                    .filter_map(Sketch::healed)
+                    .collect::<Vec<_>>(),
+            );
+            sketches.into_par_iter().map(move |sketch| (inking, sketch))
         });
         let readings =
             sketches.flat_map_iter(|(inking, sketch)| match self.signs(&inkings[inking]) {
@@ -137,12 +171,23 @@ impl<'a> Search<'a> {
         Attempt { readings: readings.collect(), inkings }
     }
 
+    /// A green and a red marker are there to be the ends, so a reading that leaves one out is suspect.
+    fn confidence(&self, reading: &Reading) -> f64 {
+        let has_pair =
+            self.markers.len() == 2 && Role::of(&self.markers[0]) != Role::of(&self.markers[1]);
+        let ignores_it = has_pair && reading.ends.iter().flatten().any(|end| !end.is_marked);
+        reading.confidence() * if ignores_it { 0.25 } else { 1.0 }
+    }
+
     /// With no convincing route: a maze that has none, open ground between known ends, or a doubt.
     fn fall_back(&self, attempts: &[Attempt]) -> Result<Sighting> {
         let likeliest = |keep: fn(&Reading) -> bool| {
             attempts.iter().find_map(|attempt| {
-                let kept = attempt.readings.iter().filter(|reading| keep(reading));
-                Some((attempt, kept.max_by(|a, b| a.likeness.total_cmp(&b.likeness))?))
+                let kept = attempt
+                    .readings
+                    .iter()
+                    .filter(|reading| reading.likeness > 1.5 * LEAST_CONFIDENCE && keep(reading));
+                Some((attempt, kept.max_by(by(|reading| reading.likeness))?))
             })
         };
         let first = attempts.iter().find_map(|attempt| attempt.inkings.first());
@@ -158,9 +203,10 @@ impl<'a> Search<'a> {
             Sighting { walls, outside: None, sealed: None, candidates, ends: Err(Doubt::NoWalls) };
         let seen = likeliest(|_| true);
         // Markers that lie round a maze, and not in it, are no reason to walk round it.
-        if let Some(ends) =
-            known_ends(&signs).filter(|_| seen.is_none() || signs.given.iter().all(Option::is_some))
-        {
+        if let Some(ends) = known_ends(&signs).filter(|_| {
+            seen.is_none_or(|(attempt, _)| attempt.inkings.first() != first)
+                || signs.given.iter().all(Option::is_some)
+        }) {
             let outside =
                 (self.hints.outside == Some(Outside::Blocked)).then(|| open.walls.outside());
             return Ok(Sighting { ends: Ok(ends), outside, ..open });
@@ -182,37 +228,47 @@ fn known_ends(signs: &Signs) -> Option<[Pixel; 2]> {
         signs.markers.iter().filter(is_needed).map(|marker| (marker.centre, Role::of(marker)));
     let ends = given.iter().map(|&at| (at, Role::Either)).chain(markers);
     let ends: Vec<_> = ends
-        .map(|(anchor, role)| Candidate { point: anchor.centre(), anchor, role, trust: 1.0 })
+        .map(|(anchor, role)| Candidate {
+            point: anchor.centre(),
+            anchor,
+            role,
+            trust: 1.0,
+            is_marked: true,
+        })
         .collect();
     Some(in_order(ends.try_into().ok()?, signs).map(|end| end.anchor))
 }
 
 impl Attempt {
     fn sighting(&self, reading: &Reading) -> Sighting {
-        reading.sighting(self.inkings[reading.inking].clone(), self.inkings.len() > 1)
+        reading.sighting(&self.inkings[reading.inking], self.inkings.len() > 1)
     }
 
-    /// The reading of most merit, unless its route exists only where the walls are thinnest.
+    /// The best reading, unless its route exists only where the walls are thinnest.
     fn convincing(&self) -> Option<&Reading> {
-        let support = |reading: &Reading| {
-            let agrees = |inking: &usize| {
-                self.readings
-                    .iter()
-                    .any(|other| other.inking == *inking && other.agrees_with(reading))
-            };
-            (0..self.inkings.len()).filter(agrees).count()
+        // Thresholds further down the list are less likely, and healing is a last resort.
+        let prior = |reading: &Reading| {
+            reading.confidence()
+                * 0.96f64.powi(reading.inking as i32)
+                * if reading.sketch.is_healed { 0.7 } else { 1.0 }
         };
+        let routed = || self.readings.iter().filter(|reading| reading.route.is_some());
+        let likeliest = routed().max_by(by(|reading| prior(reading) * reading.length().sqrt()))?;
+        // A leak can only shorten a route. So between the same ends, the longest is the right one.
+        let rivals = || {
+            routed().filter(|rival| {
+                rival.has_ends_of(likeliest) && rival.confidence() >= 0.6 * likeliest.confidence()
+            })
+        };
+        let longest = rivals().max_by(by(Reading::length))?;
+        let agreeing: Vec<_> = rivals().filter(|rival| rival.follows(longest)).collect();
         let thinnest = (0..self.inkings.len()).min_by_key(|&inking| self.inkings[inking].count());
-        let is_stable = |reading: &&Reading| {
-            self.inkings.len() < 3 || Some(reading.inking) != thinnest || support(reading) > 1
-        };
-        // Thresholds further down the list are less likely, and a lone reading is less sure.
-        let score = |reading: &Reading| {
-            reading.merit()
-                * 0.97f64.powi(reading.inking as i32)
-                * if support(reading) > 1 { 1.0 } else { 0.85 }
-        };
-        let routed = self.readings.iter().filter(|reading| reading.route.is_some());
-        routed.filter(is_stable).max_by(|a, b| score(a).total_cmp(&score(b)))
+        let is_stable = self.inkings.len() < 3
+            || agreeing.iter().any(|reading| Some(reading.inking) != thinnest);
+        agreeing.into_iter().max_by(by(prior)).filter(|_| is_stable)
     }
+}
+
+fn by(score: impl Fn(&Reading) -> f64) -> impl Fn(&&Reading, &&Reading) -> std::cmp::Ordering {
+    move |a, b| score(a).total_cmp(&score(b))
 }

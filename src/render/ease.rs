@@ -5,7 +5,7 @@
 
 use rayon::prelude::*;
 
-use crate::grid::{Mask, Pixel, Point, simplify};
+use crate::grid::{Mask, Pixel, Point, simplify, subdivide};
 
 const PASSES: usize = 3;
 /// One word of a mask's row must span both sides of a point.
@@ -14,13 +14,7 @@ const MOST_ROOM: f64 = 30.0;
 /// The line, kept `room` from the walls where there is space. Its ends stay, and it crosses no wall.
 pub(super) fn ease(points: &[Point], walls: &Mask, open: &Mask, room: f64) -> Vec<Point> {
     let room = room.min(MOST_ROOM);
-    let steps = |pair: &[Point]| {
-        let (a, b, count) =
-            (pair[0], pair[1], (pair[0].distance(pair[1]) / (0.8 * room)) as u32 + 1);
-        (0..count).map(move |i| a.towards(b, f64::from(i) / f64::from(count)))
-    };
-    let mut line: Vec<Point> =
-        points.windows(2).flat_map(steps).chain(points.last().copied()).collect();
+    let mut line = subdivide(points, 0.8 * room);
     for _ in 0..PASSES {
         let moved = line.par_windows(3).with_min_len(2048).map(|three| {
             let smoothed = three[1].towards(three[0].towards(three[2], 0.5), 0.5);

@@ -5,7 +5,7 @@
 
 use rayon::prelude::*;
 
-use crate::grid::Point;
+use crate::grid::{Point, subdivide};
 use crate::solve::Problem;
 
 /// Where the speed varies, a path only sheds the points that it stays this many pixels near.
@@ -27,7 +27,7 @@ pub(super) fn tighten(points: &[Point], problem: &Problem) -> Vec<Point> {
     // A pull stops where its sight is lost, just past a corner. Pulling back finds the corner itself.
     let both_ways = |start: usize| {
         let mut back =
-            subdivide(&pull(&points[start..points.len().min(start + PIECE + 1)], is_clear));
+            subdivide(&pull(&points[start..points.len().min(start + PIECE + 1)], is_clear), 1.0);
         back.reverse();
         pull(&back, is_clear).into_iter().rev()
     };
@@ -51,13 +51,4 @@ fn pull(points: &[Point], may_join: impl Fn(&[Point]) -> bool) -> Vec<Point> {
         from = good;
     }
     kept
-}
-
-/// The same line with a point at least every pixel.
-fn subdivide(points: &[Point]) -> Vec<Point> {
-    let steps = |pair: &[Point]| {
-        let (a, b, count) = (pair[0], pair[1], pair[0].distance(pair[1]) as u32 + 1);
-        (0..count).map(move |i| a.towards(b, f64::from(i) / f64::from(count)))
-    };
-    points.windows(2).flat_map(steps).chain(points.last().copied()).collect()
 }
