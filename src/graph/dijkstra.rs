@@ -55,13 +55,16 @@ impl<'a> Search<'a> {
                 }
                 for (to, weight) in self.links.from(from) {
                     if here + weight < distances[to] {
-                        distances[to] = here + weight;
+                        self.buckets.lower(
+                            std::mem::replace(&mut distances[to], here + weight),
+                            here + weight,
+                            to,
+                        );
                         notes[to] = match note {
                             Note::Parent => from as i32,
                             Note::FirstHop if from == start => to as i32,
                             Note::FirstHop => notes[from],
                         };
-                        self.buckets.push(here + weight, to);
                     }
                 }
             }

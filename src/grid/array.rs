@@ -60,6 +60,18 @@ impl<T: Pod + Send + Sync> Grid<T> {
         })
     }
 
+    /// The grid less a border all round, in the same memory.
+    pub(crate) fn without_border(mut self, border: usize) -> Self {
+        let inner =
+            Size { width: self.size.width - 2 * border, height: self.size.height - 2 * border };
+        for y in 0..inner.height {
+            let first = self.size.index(Pixel::new(border, y + border));
+            self.values.copy_within(first..first + inner.width, y * inner.width);
+        }
+        self.values.truncate(inner.area());
+        Self { size: inner, ..self }
+    }
+
     pub(crate) fn zeroed(size: Size) -> Self {
         Self { size, values: Buffer::zeroed(size.area()) }
     }

@@ -25,6 +25,15 @@ impl<T: Pod> Buffer<T> {
         mapped.unwrap_or_else(|| Self::Heap(bytemuck::zeroed_vec(len)))
     }
 
+    pub fn truncate(&mut self, len: usize) {
+        match self {
+            Self::Heap(values) => values.truncate(len),
+            Self::Mapped { bytes, .. } => {
+                bytes.end = bytes.end.min(bytes.start + len * size_of::<T>())
+            }
+        }
+    }
+
     fn mapped(bytes: usize) -> Option<Self> {
         let map = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE) + HUGE_PAGE).ok()?;
         #[cfg(target_os = "linux")]

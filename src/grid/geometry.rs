@@ -55,7 +55,8 @@ impl fmt::Display for Pixel {
 }
 
 /// A position that may lie between pixels. Pixel centres are at whole numbers.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct Point {
     /// Rightwards.
     pub x: f64,

@@ -106,21 +106,10 @@ impl Reading {
             // The maze is what the picture is of, and is not a tangle of specks.
             (ground / area / 0.08).min(1.0),
             (0.5 * widths.cells / outline.islands.max(1) as f64).min(1.0),
-            1.0 - outline.openness,
+            // Its outer wall is all but closed.
+            (1.0 - outline.openness) * (6.0 / outline.openings.len() as f64).min(1.0),
         ];
         let likeness = signs_of_a_maze.iter().product();
-        if std::env::var("DBG").is_ok() {
-            eprintln!(
-                "  ink {inking} f{} gap {} h{} open {} ends {:?} route {:.0} {:.2?} = {likeness:.2}",
-                sketch.factor,
-                sketch.gap,
-                sketch.is_healed as u8,
-                outline.openings.len(),
-                ends.map(|e| e.map(|c| (c.point.x as i32, c.point.y as i32, c.trust))),
-                route.as_ref().map_or(0.0, Path::length),
-                signs_of_a_maze
-            );
-        }
         // A way through a maze is not a step across one corner of it.
         let is_trivial = |route: &Path| route.length() < 0.3 * ground.sqrt() * sketch.factor as f64;
         let ends = if route.as_ref().is_some_and(is_trivial)

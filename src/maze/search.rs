@@ -44,21 +44,10 @@ pub(super) fn best_reading(picture: &Picture, hints: &Hints) -> Result<Sighting>
     // The best reading so far: its confidence, and what it shows.
     let mut best = (LEAST_CONFIDENCE, None);
     for (rank, guess) in search.guesses().into_iter().enumerate() {
-        if std::env::var("DBG").is_ok() {
-            eprintln!("guess {rank}");
-        }
         let attempt = search.attempt(guess);
         if let Some(reading) = attempt.convincing() {
             let confidence = search.confidence(reading) * 0.9f64.powi(rank as i32);
             if confidence > best.0 {
-                if std::env::var("DBG").is_ok() {
-                    eprintln!(
-                        "BEST {confidence:.2} g{rank} ink {} h{} route {:?}",
-                        reading.inking,
-                        reading.sketch.is_healed,
-                        reading.length() as i32
-                    );
-                }
                 best = (confidence, Some(attempt.sighting(reading)));
                 if reading.likeness >= SURE {
                     break;
@@ -194,7 +183,7 @@ impl<'a> Search<'a> {
         let walls = first.cloned().unwrap_or_else(|| Mask::empty(self.picture.size()));
         let signs = self.signs(&walls)?;
         if let Some((attempt, blocked)) =
-            likeliest(|reading| reading.ends.is_ok() && reading.route.is_none())
+            likeliest(|reading| reading.ends.is_ok() && reading.route.is_none() && reading.likeness >= SURE)
         {
             return Ok(attempt.sighting(blocked));
         }

@@ -2,8 +2,12 @@
 
 use super::MinHeap;
 
+/// Distances beyond this many widths share one bucket.
+const LAST: f64 = 1e15;
+
 /// A ring of the next buckets, and a heap for what lies beyond them.
 pub(crate) struct Buckets {
+    width: f64,
     per_distance: f64,
     current: i64,
     ring: [Vec<u32>; 64],
@@ -16,6 +20,7 @@ impl Buckets {
     pub fn new(width: f64) -> Self {
         let ring = std::array::from_fn(|_| Vec::new());
         Self {
+            width,
             per_distance: 1.0 / width,
             current: 0,
             ring,
@@ -37,7 +42,8 @@ impl Buckets {
 
     #[inline]
     fn number(&self, distance: f64) -> i64 {
-        (distance * self.per_distance) as i64
+        let number = distance * self.per_distance;
+        (if number < LAST { number } else { LAST }) as i64
     }
 
     #[inline]
@@ -48,6 +54,15 @@ impl Buckets {
             self.occupied |= 1 << (number as usize % 64);
         } else {
             self.beyond.push(distance, index);
+        }
+    }
+
+    /// Moves a node to an earlier distance, unless it already waits in that bucket.
+    #[inline]
+    pub fn lower(&mut self, old: f64, new: f64, index: usize) {
+        let number = self.number(new);
+        if old >= (number as f64 + 0.999) * self.width || number <= self.current {
+            self.push(new, index);
         }
     }
 

@@ -3,6 +3,8 @@
 //! Pixels wait in buckets no wider than the cheapest step. None can improve another in its own
 //! bucket, so a bucket needs no sorting (Dinitz, 1978).
 
+use std::sync::LazyLock;
+
 use super::field::{Trail, Values};
 use super::{Buckets, Problem};
 use crate::grid::{Grid, Mask, Pixel, Point};
@@ -83,24 +85,61 @@ fn exits(open: &Mask, steps: &[(isize, isize)]) -> Grid<u8> {
 pub(super) fn solve(problem: &Problem) -> (Values, Trail) {
     let moves = Moves::<8>::new(problem);
     match &problem.speed {
-        None => search(problem, &moves, 1.0, |_, _, k| moves.lengths[k]),
+        None => search(problem, &moves, Costs::Lengths, |_, _, k| moves.lengths[k]),
         Some(speed) => {
             let speeds = speed.values.values();
             let half_time = |index: usize| 0.5 / f64::from(speeds[index]);
             let cost = |from, to, k: usize| moves.lengths[k] * (half_time(from) + half_time(to));
-            search(problem, &moves, 1.0 / f64::from(speed.greatest), cost)
+            search(problem, &moves, Costs::AtLeast(1.0 / f64::from(speed.greatest)), cost)
         }
     }
 }
 
-/// Searches from the problem's sources. `cost(from, to, step)` takes pixel indices, is at least
-/// the step's length times `least_slowness`, and is infinite for a step that is forbidden.
+/// What is known of the costs of steps.
+#[derive(Clone, Copy)]
+pub(crate) enum Costs {
+    /// Each is its step's length, and there are eight neighbours.
+    Lengths,
+    /// Each is at least its step's length times this.
+    AtLeast(f64),
+}
+
+/// The steps worth taking after each arrival, for each set of exits, when costs are lengths.
+///
+/// Of equally short paths it is enough to follow the one that takes its diagonal steps first. That
+/// one turns only where a wall has just ended (Harabor and Grastien, 2012).
+static CANONICAL: LazyLock<[[u8; 256]; 9]> = LazyLock::new(|| {
+    let bit = |step: (isize, isize)| {
+        STEPS[..8].iter().position(|&known| known == step).map_or(0, |k| 1u8 << k)
+    };
+    let onward = |(dx, dy): (isize, isize), exits: u8| {
+        if dx != 0 && dy != 0 {
+            return bit((dx, dy)) | bit((dx, 0)) | bit((0, dy));
+        }
+        let forced =
+            [(dy, dx), (-dy, -dx)].into_iter().filter(|&(x, y)| exits & bit((x - dx, y - dy)) == 0);
+        forced.fold(bit((dx, dy)), |steps, (x, y)| steps | bit((x, y)) | bit((x + dx, y + dy)))
+    };
+    std::array::from_fn(|arrival| {
+        std::array::from_fn(|exits| {
+            exits as u8 & arrival.checked_sub(1).map_or(255, |k| onward(STEPS[k], exits as u8))
+        })
+    })
+});
+
+/// Searches from the problem's sources. `cost(from, to, step)` takes pixel indices, and is infinite
+/// for a step that is forbidden.
+#[inline(always)]
 pub(crate) fn search<const N: usize>(
     problem: &Problem,
     moves: &Moves<N>,
-    least_slowness: f64,
+    costs: Costs,
     cost: impl Fn(usize, usize, usize) -> f64,
 ) -> (Values, Trail) {
+    let (least_slowness, canonical) = match costs {
+        Costs::Lengths => (1.0, Some(&*CANONICAL)),
+        Costs::AtLeast(slowness) => (slowness, None),
+    };
     let (size, total) = (problem.size(), problem.open.count());
     let (mut distance_grid, mut arrival_grid) =
         (Grid::filled(size, f64::INFINITY), Grid::zeroed(size));
@@ -113,6 +152,7 @@ pub(crate) fn search<const N: usize>(
         buckets.push(seed.start, index);
     }
 
+    let exits: Vec<&[u8]> = moves.exits.iter().map(Grid::values).collect();
     let (mut batch, mut done) = (Vec::new(), 0);
     while buckets.take_next(&mut batch, problem.limit) {
         for &from in &batch {
@@ -120,14 +160,20 @@ pub(crate) fn search<const N: usize>(
             if buckets.has_passed(here) {
                 continue;
             }
-            // Sieve with no branch first, since most neighbours are already nearer than we can make them.
-            let (exits, mut hopeful) = (moves.exits(from), 0);
-            for (k, at_best) in at_best.iter().enumerate() {
-                let there =
-                    distances.get(from.wrapping_add_signed(moves.offsets[k])).unwrap_or(&0.0);
-                hopeful |= u32::from(here + at_best < *there) << k;
-            }
-            hopeful &= exits;
+            let exits = (0..N / 8).fold(0, |bits, i| bits | u32::from(exits[i][from]) << (8 * i));
+            let mut hopeful = match canonical {
+                Some(steps) => steps[usize::from(arrivals[from])][exits as usize % 256].into(),
+                // Sieve with no branch, since most neighbours are already nearer than a step could make them.
+                None => {
+                    exits
+                        & (0..N).fold(0, |hopeful, k| {
+                            let there = distances
+                                .get(from.wrapping_add_signed(moves.offsets[k]))
+                                .unwrap_or(&0.0);
+                            hopeful | u32::from(here + at_best[k] < *there) << k
+                        })
+                }
+            };
             while hopeful != 0 {
                 let k = hopeful.trailing_zeros() as usize % N;
                 hopeful &= hopeful - 1;
@@ -135,11 +181,14 @@ pub(crate) fn search<const N: usize>(
                 let (old, new) = (distances[to], here + cost(from, to, k));
                 if new < old {
                     (distances[to], arrivals[to]) = (new, k as u8 + 1);
-                    buckets.push(new, to);
+                    buckets.lower(old, new, to);
                 }
             }
-            done += 1;
-            problem.progress.tick(done, total);
+        }
+        let before = done;
+        done += batch.len();
+        if done >> 16 != before >> 16 {
+            problem.progress.report(done, total);
         }
     }
     (Values::Rows(distance_grid), Trail::Steps(Arrivals(arrival_grid)))

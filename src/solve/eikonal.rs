@@ -69,15 +69,19 @@ impl<T: Real> Axis<T> {
     /// The difference (3T - 4T₁ + T₂) / 2h is (T - a) / (2h/3) with a = T₁ + (T₁ - T₂) / 3. It
     /// holds only where the front passed T₂ and then T₁, and where `smooth` is above 0.
     #[inline(always)]
-    fn upwind(self, spacing: T, smooth: T) -> (T, T) {
+    fn upwind(self, f: T, spacing: T, smooth: T) -> (T, T) {
         let [before, after] = self.near;
         let near = before.lesser(after);
-        let far = before.if_below(after, self.far[0], self.far[1]);
-        let far = near.constant(0.0).if_below(smooth, far, near);
-        let extrapolated = (near - far).times_plus(near.constant(1.0 / 3.0), near);
+        let rise = near - before.if_below(after, self.far[0], self.far[1]);
+        // Along a straight front T₁ and T₂ are equal, and rounding must not decide between the formulas.
+        let least_rise = f.constant(0.0).if_below(
+            smooth,
+            f * spacing * f.constant(1e-3),
+            f.constant(f64::INFINITY),
+        );
         (
-            far.if_below(near, extrapolated, near),
-            far.if_below(near, spacing * near.constant(2.0 / 3.0), spacing),
+            least_rise.if_below(rise, rise.times_plus(f.constant(1.0 / 3.0), near), near),
+            least_rise.if_below(rise, spacing * f.constant(2.0 / 3.0), spacing),
         )
     }
 }
@@ -92,7 +96,7 @@ pub(super) fn second_order<T: Real>(
     dy: T,
     smooth: T,
 ) -> T {
-    let ((a, dx), (b, dy)) = (across.upwind(dx, smooth), down.upwind(dy, smooth));
+    let ((a, dx), (b, dy)) = (across.upwind(f, dx, smooth), down.upwind(f, dy, smooth));
     oblong(a, b, f, dx, dy)
 }
 

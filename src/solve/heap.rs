@@ -1,7 +1,7 @@
 //! Fast Marching as the textbook has it (Sethian, 1996).
 //!
 //! It is Dijkstra's algorithm with another update. The trial pixel with the least time cannot be
-//! improved, so it is settled, and its neighbours get new trial times from the settled pixels round
+//! improved, so it is settled, and its neighbours get new trial times from the pixels round
 //! them. A pixel may be on the heap several times; its first pop is the one that counts.
 
 use super::eikonal::{self, Axis, Real};
@@ -9,65 +9,83 @@ use super::second_order::SecondOrder;
 use super::{MinHeap, Problem};
 use crate::grid::{Grid, Pixel, SIDES};
 
+/// A pixel is a wall (0), open to a new time, a source that must keep its own, or settled.
+const OPEN: u8 = 1;
+const FIXED: u8 = 2;
+const SETTLED: u8 = 3;
+
+/// Times and states row by row, with a border of wall so that no step needs a test of bounds.
+struct Pixels<'a> {
+    times: &'a mut [f64],
+    states: &'a mut [u8],
+    stride: usize,
+}
+
+const BORDER: usize = 2;
+
 pub(super) fn march(problem: &Problem, second_order: Option<&SecondOrder>) -> Grid<f64> {
-    let (size, total) = (problem.size(), problem.open.count());
-    let mut settled = Grid::filled(size, f64::INFINITY);
-    let mut waiting = match second_order {
-        None => (*problem.open).clone(),
-        Some(second_order) => second_order.movable.clone(),
-    };
+    let open = problem.open.padded(BORDER);
+    let (padded, total) = (open.size(), open.count());
+    let mut times = Grid::filled(padded, f64::INFINITY);
+    let mut states = Grid::from_rows(padded, |y, row| open.stamp(y, row, OPEN));
+    let pixels =
+        Pixels { times: times.values_mut(), states: states.values_mut(), stride: padded.width };
+
     let mut trial = MinHeap::default();
     for seed in problem.all_seeds() {
-        trial.push(seed.start, size.index(seed.pixel));
+        let index = padded.index(seed.pixel) + padded.index(Pixel::new(BORDER, BORDER));
+        pixels.times[index] = pixels.times[index].min(seed.start);
+        pixels.states[index] = if second_order.is_some() { FIXED } else { OPEN };
+        trial.push(seed.start, index);
     }
 
     let mut done = 0;
-    while let Some((time, index)) = trial.pop_up_to(problem.limit) {
-        if settled.values()[index].is_finite() {
+    while let Some((_, index)) = trial.pop_up_to(problem.limit) {
+        if std::mem::replace(&mut pixels.states[index], SETTLED) == SETTLED {
             continue;
         }
-        let pixel = size.pixel(index);
-        settled[pixel] = time;
-        waiting.set(pixel, false);
-        for side in SIDES {
-            let neighbour = pixel.step(side);
-            if waiting.get(neighbour) {
-                trial.push(
-                    arrival(problem, second_order, &settled, neighbour),
-                    size.index(neighbour),
-                );
+        for (dx, dy) in SIDES {
+            let next = index.wrapping_add_signed(dy * pixels.stride as isize + dx);
+            if pixels.states[next] == OPEN {
+                let time = pixels.arrival(next, problem, second_order);
+                if time < pixels.times[next] {
+                    pixels.times[next] = time;
+                    trial.push(time, next);
+                }
             }
         }
         done += 1;
         problem.progress.tick(done, total);
     }
-    settled
+    times.without_border(BORDER)
 }
 
-/// When the front reaches `pixel`, as far as the settled pixels can tell.
-#[inline]
-fn arrival(
-    problem: &Problem,
-    second_order: Option<&SecondOrder>,
-    settled: &Grid<f64>,
-    pixel: Pixel,
-) -> f64 {
-    let at = |step| settled.get(pixel.step(step)).unwrap_or(f64::INFINITY);
-    let (f, dx, dy) = (problem.slowness(pixel), problem.cell.dx, problem.cell.dy);
-    if let Some(second_order) = second_order {
-        let axis = |x: isize, y: isize| Axis {
-            near: [at((-x, -y)), at((x, y))],
-            far: [at((-2 * x, -2 * y)), at((2 * x, 2 * y))],
-        };
-        return eikonal::second_order(
-            axis(1, 0),
-            axis(0, 1),
-            f,
-            dx,
-            dy,
-            second_order.smooth.get(pixel).into(),
-        );
+impl Pixels<'_> {
+    /// When the front reaches a pixel, as far as its neighbours can tell.
+    #[inline]
+    fn arrival(&self, index: usize, problem: &Problem, second_order: Option<&SecondOrder>) -> f64 {
+        let pixel = || Pixel::new(index % self.stride - BORDER, index / self.stride - BORDER);
+        let f = if problem.speed.is_some() { problem.slowness(pixel()) } else { 1.0 };
+        let (dx, dy) = (problem.cell.dx, problem.cell.dy);
+        if let Some(second_order) = second_order {
+            // A trial time is an upper bound, which does first order no harm, but extrapolates wrongly.
+            let settled =
+                |at: usize| if self.states[at] == SETTLED { self.times[at] } else { f64::INFINITY };
+            let axis = |step: usize| Axis {
+                near: [settled(index - step), settled(index + step)],
+                far: [settled(index - 2 * step), settled(index + 2 * step)],
+            };
+            return eikonal::second_order(
+                axis(1),
+                axis(self.stride),
+                f,
+                dx,
+                dy,
+                second_order.smooth.get(pixel()).into(),
+            );
+        }
+        let [a, b] =
+            [1, self.stride].map(|step| self.times[index - step].lesser(self.times[index + step]));
+        if dx == dy { eikonal::square(a, b, f * dx) } else { eikonal::oblong(a, b, f, dx, dy) }
     }
-    let (a, b) = (at((-1, 0)).lesser(at((1, 0))), at((0, -1)).lesser(at((0, 1))));
-    if dx == dy { eikonal::square(a, b, f * dx) } else { eikonal::oblong(a, b, f, dx, dy) }
 }

@@ -48,7 +48,10 @@ impl Method {
             Self::Heap => (Values::Rows(heap::march(problem, None)), Trail::Gradient),
             Self::Fmm2 => {
                 let (started, second_order) = SecondOrder::prepare(problem);
-                (march(&started, Some(&second_order)), Trail::Gradient)
+                (
+                    march(&started, Some(&second_order).filter(|masks| !masks.smooth.is_empty())),
+                    Trail::Gradient,
+                )
             }
             Self::Exact if problem.speed.is_some() => {
                 return Err(Error::invalid(

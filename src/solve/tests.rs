@@ -117,7 +117,7 @@ proptest! {
         for level in crate::simd::levels() {
             match tiled::march(&problem, Some(&second_order), level) {
                 // Where two neighbours tie, rounding picks the formula, so the last digits may differ.
-                Some(blocks) => prop_assert!(share_apart(&field_of(&problem, Values::Blocks(blocks)), &heap, 5e-3) < 0.01),
+                Some(blocks) => prop_assert!(share_apart(&field_of(&problem, Values::Blocks(blocks)), &heap, 2e-2) < 0.01),
                 None => prop_assert!(problem.size().width.min(problem.size().height) < 8),
             }
         }

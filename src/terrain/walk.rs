@@ -4,7 +4,7 @@ use super::steps::Steps;
 use super::{Neighbours, Slope, Terrain, WalkRules};
 use crate::error::{Error, Result};
 use crate::grid::{Path, Pixel};
-use crate::solve::dijkstra::{Moves, STEPS, search};
+use crate::solve::dijkstra::{Costs, Moves, STEPS, search};
 use crate::solve::{Field, Problem, bottleneck};
 
 /// Calls a function that is generic over the number of neighbours.
@@ -61,7 +61,7 @@ fn distances<const N: usize>(terrain: &Terrain, problem: Problem, rules: WalkRul
         0..8 => length((moves.lengths[step], heights[to] - heights[from])),
         _ => steps.pieces(from, step).map(length).sum(),
     };
-    let (values, trail) = search(&problem, &moves, 1.0, cost);
+    let (values, trail) = search(&problem, &moves, Costs::AtLeast(1.0), cost);
     Field::new(problem, values, trail)
 }
 

@@ -3,7 +3,7 @@
 //! Relative to the beam's root, `u` runs along the beam and `v` across it. Every slope is a ratio of
 //! two exact half-integers, so slopes that are equal in truth are equal as floats.
 
-use super::sight::{Root, Schedule, Sight, UNSEEN, WALL};
+use super::sight::{Root, Schedule, UNSEEN, WALL};
 use crate::grid::{Cell, Mask, Point, Size};
 
 /// Widens tests of whether a cell is touched, so that rounding loses none.
@@ -42,7 +42,7 @@ impl Beam {
     }
 
     /// Swaps a point between the grid's axes and the beam's.
-    #[inline]
+    #[inline(always)]
     fn turned(&self, point: Point) -> Point {
         if self.vertical { Point::new(point.y, point.x) } else { point }
     }
@@ -86,8 +86,15 @@ impl Corner {
     }
 }
 
+/// Each pixel's root, and the roots.
+pub(super) struct View<'a> {
+    pub owners: &'a mut [u32],
+    pub roots: &'a [Root],
+}
+
 /// The state that advancing a beam needs besides the result.
 pub(super) struct Scene {
+    cell: Cell,
     /// The grid's vertices that have become roots.
     claimed: Mask,
     /// Intervals of slope that another root serves better.
@@ -109,20 +116,20 @@ struct Row {
 }
 
 impl Row {
-    #[inline]
+    #[inline(always)]
     fn index(&self, cell: usize) -> usize {
         self.first + cell * self.across
     }
 
-    #[inline]
+    #[inline(always)]
     fn v(&self, cell: usize) -> f64 {
         f64::from(cell as u32) - self.origin.y
     }
 }
 
 impl Scene {
-    pub fn new(size: Size) -> Self {
-        Self { claimed: Mask::empty(size), cuts: Vec::new() }
+    pub fn new(size: Size, cell: Cell) -> Self {
+        Self { cell, claimed: Mask::empty(size), cuts: Vec::new() }
     }
 
     /// Marks a corner as a root, unless it is one already.
@@ -133,36 +140,36 @@ impl Scene {
     }
 
     /// Moves a beam on by one row, and says how many pixels it saw for the first time.
-    #[inline]
-    pub fn advance(&mut self, sight: &mut Sight, beam: Beam, schedule: &mut Schedule) -> usize {
-        let (root, size) = (sight.roots[beam.root as usize], sight.owners.size());
+    #[inline(always)]
+    pub fn advance(&mut self, view: &mut View, beam: Beam, schedule: &mut Schedule) -> usize {
+        let (root, size) = (view.roots[beam.root as usize], self.claimed.size());
         let (origin, sides) =
-            (beam.turned(root.at), beam.turned(Point::new(sight.cell.dx, sight.cell.dy)));
+            (beam.turned(root.at), beam.turned(Point::new(self.cell.dx, self.cell.dy)));
         let (along, across, cells) =
             if beam.vertical { (size.width, 1, size.width) } else { (1, size.width, size.height) };
         let row = Row {
             root,
             origin,
             cell: Cell { dx: sides.x, dy: sides.y },
-            first: (origin.x + f64::from(beam.heading) * beam.row) as i32 as usize * along,
+            first: whole(origin.x + f64::from(beam.heading) * beam.row) as usize * along,
             across,
             onward: along as isize * isize::from(beam.heading),
             near: if beam.row > 0.5 { beam.row - 0.5 } else { 0.0 },
             far: beam.row + 0.5,
         };
-        let cell_at = |v: f64| ((origin.y + v + 0.5) as i32).clamp(0, cells as i32 - 1) as usize;
+        let cell_at = |v: f64| whole(origin.y + v).clamp(0, cells as i32 - 1) as usize;
         let first = cell_at(beam.low * if beam.low < 0.0 { row.far } else { row.near } - SLACK);
         let last = cell_at(beam.high * if beam.high > 0.0 { row.far } else { row.near } + SLACK);
 
         let (mut painted, mut start) = (0, first);
         while start <= last {
-            let owners = sight.owners.values();
+            let owners = &*view.owners;
             let end =
                 (start..last + 1).find(|&cell| owners[row.index(cell)] == WALL).unwrap_or(last + 1);
             if start < end {
                 let walls = [(start > first).then(|| start - 1), (end <= last).then_some(end)];
                 if let Some(piece) = self.clip(owners, &row, beam, walls, schedule) {
-                    painted += self.paint(sight, &row, &piece, start..end);
+                    painted += self.paint(view, &row, &piece, start..end);
                     self.pass_on(&row, piece, schedule);
                 }
             }
@@ -173,7 +180,7 @@ impl Scene {
 
     /// The part of a beam that passes between the walls at the ends of a free run. The corners that
     /// it grazes are queued. Two walls that meet at a corner leave no width, so nothing slips through.
-    #[inline]
+    #[inline(always)]
     fn clip(
         &self,
         owners: &[u32],
@@ -213,15 +220,15 @@ impl Scene {
     }
 
     /// Gives the root the pixels that it sees and improves, and notes the rays that rivals beat.
-    #[inline]
+    #[inline(always)]
     fn paint(
         &mut self,
-        sight: &mut Sight,
+        view: &mut View,
         row: &Row,
         beam: &Beam,
         run: std::ops::Range<usize>,
     ) -> usize {
-        let (owners, u, mut painted) = (sight.owners.values_mut(), beam.row, 0);
+        let (owners, u, mut painted) = (&mut *view.owners, beam.row, 0);
         let in_view = beam.low * u - SLACK..=beam.high * u + SLACK;
         self.cuts.clear();
         for cell in run {
@@ -231,7 +238,7 @@ impl Scene {
                 *owner = if is_seen { beam.root } else { UNSEEN };
                 painted += usize::from(is_seen);
             } else if *owner != beam.root {
-                let rival = &sight.roots[*owner as usize];
+                let rival = &view.roots[*owner as usize];
                 let offset = beam.turned(rival.at) - row.origin;
                 let (here, there) =
                     (Point::new(u, v), Point::new(offset.x * f64::from(beam.heading), offset.y));
@@ -248,7 +255,7 @@ impl Scene {
     }
 
     /// The pixel `here` is nearer by way of the root `there`, by `loss` cell widths.
-    #[inline]
+    #[inline(always)]
     fn cut(&mut self, here: Point, there: Point, loss: f64) {
         // A ray that crosses the rival's line to this pixel is beaten from that crossing onwards.
         let turn = there.y * here.x - here.y * there.x;
@@ -266,7 +273,7 @@ impl Scene {
     }
 
     /// Schedules what the cuts leave of a beam for its next row.
-    #[inline]
+    #[inline(always)]
     fn pass_on(&mut self, row: &Row, beam: Beam, schedule: &mut Schedule) {
         let mut emit = |low: f64, high: f64| {
             if low < high {
@@ -276,7 +283,9 @@ impl Scene {
                 schedule.add_beam(distance, Beam { row: beam.row + 1.0, low, high, ..beam });
             }
         };
-        self.cuts.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        if self.cuts.len() > 1 {
+            self.cuts.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        }
         let mut low = beam.low;
         for &(from, to) in &self.cuts {
             emit(low, from.min(beam.high));
@@ -287,7 +296,13 @@ impl Scene {
 }
 
 /// The pixel whose lower right corner this is.
-#[inline]
+#[inline(always)]
 fn vertex(corner: Point) -> (usize, usize) {
-    (corner.x as i32 as usize, corner.y as i32 as usize)
+    (whole(corner.x - 0.5) as usize, whole(corner.y - 0.5) as usize)
+}
+
+/// The nearest whole number. Adding 1.5 × 2⁵² leaves it in the lowest bits, with no test for overflow.
+#[inline(always)]
+fn whole(value: f64) -> i32 {
+    (value + (3u64 << 51) as f64).to_bits() as i32
 }

@@ -2,6 +2,8 @@
 
 mod beam;
 mod sight;
+#[cfg(test)]
+mod tests;
 pub(crate) mod transform;
 
 use std::sync::OnceLock;

@@ -6,8 +6,8 @@
 
 use std::collections::BTreeMap;
 
-use super::beam::{Beam, Corner, Scene};
-use crate::grid::{Cell, Grid, Mask, Pixel, Point, Size};
+use super::beam::{Beam, Corner, Scene, View};
+use crate::grid::{Buffer, Cell, Grid, Mask, Pixel, Point, Size};
 use crate::solve::{MinHeap, Problem};
 
 /// Beams advance in bands of this many pixels of distance, so that none runs far past its rivals.
@@ -16,7 +16,8 @@ const BAND: f64 = 8.0;
 pub(super) const UNSEEN: u32 = 0;
 pub(super) const WALL: u32 = u32::MAX;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub(super) struct Root {
     /// In the coordinates of the padded grid.
     pub at: Point,
@@ -30,11 +31,14 @@ pub(super) struct Root {
 #[derive(Debug)]
 pub(crate) struct Sight {
     size: Size,
-    pub(super) cell: Cell,
+    cell: Cell,
     /// Each pixel's root, on a grid with a border of wall.
-    pub(super) owners: Grid<u32>,
+    owners: Grid<u32>,
     /// The first is a stand-in for `UNSEEN`.
-    pub(super) roots: Vec<Root>,
+    roots: Buffer<Root>,
+    root_count: usize,
+    /// The work done: how many times a beam moved on by a row.
+    pub(super) advances: usize,
     /// Pixels deep inside drawn sources. No path needs to cross them, so beams take them for wall.
     cores: Mask,
 }
@@ -51,20 +55,33 @@ impl Sight {
             blocked.runs(y).for_each(|run| row[run].fill(WALL))
         });
         let unseen = Root { distance: f64::INFINITY, ..Root::default() };
-        let mut sight = Self { size, cell: problem.cell, owners, roots: vec![unseen], cores };
+        let sources = problem.seeds.len()
+            + problem.shapes.as_ref().map_or(0, |shapes| shapes.count())
+            - cores.count();
+        let roots = Buffer::zeroed(1 + sources + outer_corners(&blocked));
+        let mut sight =
+            Self { size, cell: problem.cell, owners, roots, root_count: 0, advances: 0, cores };
+        sight.add_root(unseen);
         let mut schedule = Schedule::new(problem);
         sight.plant_sources(problem, &mut schedule);
         sight.run(problem, &mut schedule);
         sight
     }
 
+    fn add_root(&mut self, root: Root) -> u32 {
+        self.roots[self.root_count] = root;
+        self.root_count += 1;
+        self.root_count as u32 - 1
+    }
+
     fn plant_sources(&mut self, problem: &Problem, schedule: &mut Schedule) {
-        for seed in problem.all_seeds().filter(|seed| !self.cores.get(seed.pixel)) {
+        for seed in problem.all_seeds() {
             let pixel = seed.pixel.step((1, 1));
-            if seed.start < self.roots[self.owners[pixel] as usize].distance {
-                self.owners[pixel] = self.roots.len() as u32;
+            if !self.cores.get(seed.pixel)
+                && seed.start < self.roots[self.owners[pixel] as usize].distance
+            {
                 let source = self.size.index(seed.pixel) as u32;
-                self.roots.push(Root {
+                self.owners[pixel] = self.add_root(Root {
                     at: pixel.centre(),
                     distance: seed.start,
                     parent: UNSEEN,
@@ -72,7 +89,7 @@ impl Sight {
                 });
             }
         }
-        for (id, root) in self.roots.iter().enumerate().skip(1) {
+        for (id, root) in self.roots[..self.root_count].iter().enumerate().skip(1) {
             for (beam, ahead) in Beam::round_source(id as u32) {
                 // A source just ahead that starts no later is nearer to all that this beam could see.
                 let next = self.roots.get(self.owners[root.at.pixel().step(ahead)] as usize);
@@ -85,22 +102,24 @@ impl Sight {
 
     fn run(&mut self, problem: &Problem, schedule: &mut Schedule) {
         let (total, mut painted) = (problem.open.count(), 0);
-        let mut scene = Scene::new(self.owners.size());
+        let mut scene = Scene::new(self.owners.size(), self.cell);
         while schedule.open_next_band() {
             loop {
+                let mut view = View { owners: self.owners.values_mut(), roots: &self.roots };
                 while let Some(beam) = schedule.stack.pop() {
-                    painted += scene.advance(self, beam, schedule);
+                    painted += scene.advance(&mut view, beam, schedule);
+                    self.advances += 1;
                 }
                 let Some((distance, corner)) = schedule.next_corner() else { break };
                 if scene.claim(corner.at) {
                     let source = self.roots[corner.seen_by.root as usize].source;
-                    schedule.stack.extend(corner.shadow(self.roots.len() as u32));
-                    self.roots.push(Root {
+                    let root = self.add_root(Root {
                         at: corner.at,
                         distance,
                         parent: corner.seen_by.root,
                         source,
                     });
+                    schedule.stack.extend(corner.shadow(root));
                 }
             }
             problem.progress.report(painted, total);
@@ -120,10 +139,11 @@ impl Sight {
     }
 
     pub fn distances(&self) -> Grid<f64> {
+        let roots = &self.roots[..];
         Grid::from_rows(self.size, |y, row| {
             for (x, (slot, &owner)) in row.iter_mut().zip(&self.owners.row(y + 1)[1..]).enumerate()
             {
-                let root = &self.roots[if owner == WALL { UNSEEN } else { owner } as usize];
+                let root = &roots[if owner == WALL { UNSEEN } else { owner } as usize];
                 *slot = root.reach(Pixel::new(x + 1, y + 1).centre(), self.cell);
             }
             self.cores.runs(y).for_each(|run| row[run].fill(0.0));
@@ -142,6 +162,21 @@ impl Sight {
     pub fn source(&self, pixel: Pixel) -> Pixel {
         self.size.pixel(self.root(pixel).source as usize)
     }
+}
+
+/// The number of grid vertices that touch just one blocked pixel, or three.
+fn outer_corners(blocked: &Mask) -> usize {
+    let Size { width, height } = blocked.size();
+    let odd = |at: Pixel| {
+        [(0, 0), (1, 0), (0, 1), (1, 1)]
+            .into_iter()
+            .fold(0, |odd, step| odd ^ blocked.bits(at.step(step)))
+    };
+    (0..height)
+        .flat_map(|y| {
+            (0..width).step_by(64).map(move |x| odd(Pixel { x, y }).count_ones() as usize)
+        })
+        .sum()
 }
 
 impl Root {

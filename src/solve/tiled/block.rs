@@ -27,6 +27,7 @@ pub(super) struct Block<'a> {
     patch: Patch<'a>,
     /// `None` until the block's first turn.
     front: Option<Front>,
+    pub is_cleared: bool,
     pub seeds: Vec<(Pixel, f64)>,
     pub inbox: Vec<Strip>,
     outbox: [Vec<Strip>; 4],
@@ -37,6 +38,7 @@ impl<'a> Block<'a> {
         Self {
             patch,
             front: None,
+            is_cleared: false,
             seeds: Vec::new(),
             inbox: Vec::new(),
             outbox: Default::default(),
@@ -51,7 +53,8 @@ impl<'a> Block<'a> {
     pub fn key(&mut self) -> f64 {
         match &mut self.front {
             Some(Front::Tiles(tiles)) => tiles.least(),
-            _ => f64::INFINITY,
+            Some(Front::Corridors(corridors)) => corridors.least(),
+            None => f64::INFINITY,
         }
     }
 
@@ -67,7 +70,7 @@ impl<'a> Block<'a> {
         let settled = match &mut front {
             Front::Tiles(tiles) => tiles.march(&mut self.patch, march),
             Front::Corridors(corridors) => {
-                corridors.march(&mut self.patch);
+                corridors.march(&mut self.patch, march);
                 true
             }
         };
@@ -76,22 +79,41 @@ impl<'a> Block<'a> {
         settled
     }
 
+    /// Gets the block's memory ready, unless that was done.
+    pub fn clear(&mut self, march: &March) {
+        if !std::mem::replace(&mut self.is_cleared, true) {
+            dispatch!(march.level, simd => self.patch.clear(simd, &march.problem.open));
+        }
+    }
+
     fn begin(&mut self, march: &March) -> Front {
+        self.clear(march);
         let (patch, problem) = (&mut self.patch, march.problem);
-        dispatch!(march.level, simd => patch.clear(simd, &problem.open));
-        let is_plain =
-            problem.speed.is_none() && march.dx == march.dy && march.second_order.is_none();
-        let mut front = if is_plain && Corridors::suit(patch, &problem.open) {
-            Front::Corridors(Corridors::default())
-        } else {
-            Front::Tiles(Box::default())
-        };
+        let is_plain = problem.speed.is_none() && march.dx == march.dy;
+        let mut front =
+            if is_plain && Corridors::suit(patch, &problem.open, march.second_order.is_some()) {
+                Front::Corridors(Corridors::new(patch, &problem.open))
+            } else {
+                Front::Tiles(Box::default())
+            };
+        let shapes = problem
+            .shapes
+            .as_ref()
+            .map(|shapes| shapes.window(patch.corner, patch.size()))
+            .filter(|shapes| !shapes.is_empty());
+        let has_sources = !self.seeds.is_empty() || shapes.is_some();
         for (pixel, start) in std::mem::take(&mut self.seeds) {
             patch[pixel] = patch[pixel].min(start);
             front.spread_from(patch, pixel, start);
         }
-        if let Some(shapes) = &problem.shapes {
-            plant_shapes(patch, shapes, &mut front);
+        if let Some(shapes) = shapes {
+            plant_shapes(patch, &shapes, &mut front);
+        }
+        self.receive(&mut front, march);
+        if let Front::Tiles(tiles) = &mut front
+            && !has_sources
+        {
+            tiles.sweep(&mut self.patch, march);
         }
         front
     }
@@ -146,13 +168,15 @@ impl Front {
     }
 }
 
-fn plant_shapes(patch: &mut Patch, shapes: &Mask, front: &mut Front) {
-    let within = shapes.window(patch.corner, patch.tiles.enlarged(TILE));
+fn plant_shapes(patch: &mut Patch, within: &Mask, front: &mut Front) {
     for y in 0..within.size().height {
         for run in within.runs(y) {
             let first = patch.layout.index(Pixel::new(run.start, y));
             patch.values[first..first + run.len()].fill(0.0);
         }
+    }
+    if let Front::Corridors(corridors) = front {
+        return within.pixels().for_each(|pixel| corridors.spread_from(pixel, 0.0));
     }
     // Only a shape's rim has anywhere to spread to, and the block's border counts as rim.
     for pixel in within.padded(1).rim().pixels() {

@@ -23,17 +23,13 @@ pub(super) struct Patch<'a> {
 
 impl<'a> Patch<'a> {
     pub fn new(values: &'a mut [f64], layout: Layout, corner: Pixel) -> Self {
-        let Size { width, height } = layout.size;
-        let size =
-            Size { width: BLOCK.min(width - corner.x), height: BLOCK.min(height - corner.y) };
-        Self {
-            values,
-            layout,
-            corner,
-            tiles: size.shrunk(TILE),
-            changed: [0; 4],
-            calls: [f64::INFINITY; 4],
-        }
+        let tiles = size_within(layout.size, corner).shrunk(TILE);
+        Self { values, layout, corner, tiles, changed: [0; 4], calls: [f64::INFINITY; 4] }
+    }
+
+    /// The block's pixels that lie in the picture.
+    pub fn size(&self) -> Size {
+        size_within(self.layout.size, self.corner)
     }
 
     /// The 64 pixels of a picture-sized mask from one of the block's own.
@@ -80,6 +76,20 @@ impl<'a> Patch<'a> {
         self.changed[3] |= u16::from(tile.y == last) << tile.x;
     }
 
+    /// Notes that any pixel may have changed.
+    pub fn note_whole_border(&mut self) {
+        let Size { width, height } = self.size();
+        self.tiles.pixels().for_each(|tile| self.note_change(tile));
+        for side in (0..4).filter(|&side| side % 2 == 0 || [width, height][side / 2] == BLOCK) {
+            for along in 0..[height, width][side / 2] {
+                let [own, across] = [0, -1].map(|depth| self[Self::on_side(side, along, depth)]);
+                if own < across && across.is_finite() {
+                    self.call(side, own);
+                }
+            }
+        }
+    }
+
     /// Asks for the neighbouring block on one side to be woken.
     #[inline]
     pub fn call(&mut self, side: usize, time: f64) {
@@ -94,6 +104,13 @@ impl<'a> Patch<'a> {
         let edge =
             if dy == 0 { Pixel::new(outermost, along) } else { Pixel::new(along, outermost) };
         edge.step((-dx * depth, -dy * depth))
+    }
+}
+
+fn size_within(picture: Size, corner: Pixel) -> Size {
+    Size {
+        width: BLOCK.min(picture.width - corner.x),
+        height: BLOCK.min(picture.height - corner.y),
     }
 }
 

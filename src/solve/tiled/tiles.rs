@@ -2,10 +2,10 @@
 
 use fearless_simd::dispatch;
 
-use super::March;
 use super::patch::Patch;
 use super::storage::{BLOCK, TILE};
 use super::visit::{self, Oblong, Scheme, Second, Square};
+use super::{March, sweep};
 use crate::grid::{Pixel, SIDES};
 use crate::solve::MinHeap;
 
@@ -38,7 +38,7 @@ impl Default for Tiles {
 
 impl Tiles {
     #[inline]
-    fn wake(&mut self, tile: Pixel, News { earliest, latest }: News) {
+    pub fn wake(&mut self, tile: Pixel, News { earliest, latest }: News) {
         let id = tile.y * ACROSS + tile.x;
         let news = &mut self.news[id];
         news.latest = news.latest.max(latest);
@@ -81,6 +81,23 @@ impl Tiles {
             self.heap.pop();
         }
         f64::INFINITY
+    }
+
+    /// Sweeps a fresh block if that suits it, after which only the sweep's own news is left.
+    pub fn sweep(&mut self, patch: &mut Patch, march: &March) {
+        let Some(heading) = sweep::heading(patch, march) else { return };
+        *self = Self::default();
+        match march.second_order {
+            Some(_) => {
+                dispatch!(march.level, _simd => sweep::sweep::<Second>(patch, march, heading, self))
+            }
+            None if march.dx == march.dy => {
+                dispatch!(march.level, _simd => sweep::sweep::<Square>(patch, march, heading, self))
+            }
+            None => {
+                dispatch!(march.level, _simd => sweep::sweep::<Oblong>(patch, march, heading, self))
+            }
+        }
     }
 
     /// Visits tiles for one turn, and says whether they all settled.

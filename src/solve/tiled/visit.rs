@@ -18,7 +18,7 @@ const ROWS: usize = TILE + 2 * HALO;
 const PAIRS: usize = TILE / 2;
 /// A change smaller than this share of an offset is rounding, not news.
 const TOLERANCE: f32 = 1e-6;
-/// The longest path in a tile needs 128 turns of both colours.
+/// The longest path in a tile needs 128 turns of both colours. In first order, more is only rounding.
 const MOST_TURNS: usize = 160;
 
 /// Which difference formula a march uses.
@@ -104,7 +104,7 @@ pub(super) fn visit<S: Simd, U: Scheme>(
         // First order has no link within a colour, so once black is still, red is too.
         let change = if U::IS_SECOND_ORDER { red_change.max(black_change) } else { black_change };
         turns += 1;
-        if !change.simd_gt(noise).any_true() {
+        if !change.simd_gt(noise).any_true() || turns == MOST_TURNS && !U::IS_SECOND_ORDER {
             break;
         } else if turns == MOST_TURNS {
             return None;
@@ -236,9 +236,12 @@ fn relax<S: Simd, U: Scheme, const IS_RED: bool>(
         let time = U::update(across, down, own.slowness[k], sides, own.smooth[k]);
         if U::IS_SECOND_ORDER {
             // A neighbour's fall can raise a second-order value, so the new one always replaces the old.
-            let new = own.slowness[k].simd_lt(f32::INFINITY).select(time.min(ceiling), old);
-            change = change.max(new.abs().mul_add(-TOLERANCE, (new - old).abs()));
-            own.times[k + 1] = new;
+            // But not by mere rounding, or neighbours that tie would never be still.
+            let new = time.min(ceiling);
+            let excess = new.abs().mul_add(-TOLERANCE, (new - old).abs());
+            let moves = own.slowness[k].simd_lt(f32::INFINITY) & excess.simd_gt(0.0);
+            change = moves.select(change.max(excess), change);
+            own.times[k + 1] = moves.select(new, old);
         } else {
             change = change.max(old.mul_sub(1.0 - TOLERANCE, time));
             own.times[k + 1] = time.min(old);

@@ -1,0 +1,271 @@
+//! Which block takes its turn when, on however many threads, with one result.
+//!
+//! Turns wait in a line. Any thread may take the next and finish it at any time, but a turn's news
+//! is delivered only when it reaches the head of the line, and only then do new turns join. So what
+//! each turn sees never depends on timing, and yet no thread waits at a barrier.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard};
+
+use super::March;
+use super::block::{Block, Strip};
+use super::storage::Layout;
+use crate::grid::SIDES;
+
+/// The line holds at least this many turns, if so many blocks are ready. More would run far ahead
+/// of the front, into work that has to be done again.
+const LINE: usize = 16;
+/// A thread looks this far down the line for a block that it had last.
+const AFFINITY: usize = 8;
+/// How often an idle thread looks for news before it lets others have its core.
+const SPINS: usize = 2000;
+
+/// A block between turns is boxed, so that handing it to a thread is cheap.
+type Boxed<'a> = Box<Block<'a>>;
+
+struct Slot<'a> {
+    /// `None` while a thread has it.
+    block: Option<Boxed<'a>>,
+    neighbours: [Option<usize>; 4],
+    /// News that came since the block last joined the line, and the least time that waits in it.
+    post: Vec<Strip>,
+    key: f64,
+    /// The key of its turn, while it is in the line.
+    turn_key: Option<f64>,
+    /// The thread that had it last, in whose cache it may still be.
+    thread: usize,
+}
+
+struct Turn {
+    block: usize,
+    post: Vec<Strip>,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Waiting,
+    Taken,
+    Finished,
+}
+
+pub(super) struct Schedule<'a> {
+    march: &'a March<'a>,
+    slots: Vec<Slot<'a>>,
+    /// The blocks that have a finite key.
+    waiting: Vec<usize>,
+    line: VecDeque<Turn>,
+    /// The blocks that an idle thread may yet clear ahead of the front.
+    uncleared: std::ops::Range<usize>,
+    begun: usize,
+    has_failed: bool,
+}
+
+impl<'a> Schedule<'a> {
+    pub fn new(march: &'a March, layout: Layout, blocks: Vec<Block<'a>>, keys: Vec<f64>) -> Self {
+        let slot = |(id, block)| {
+            let neighbours = SIDES.map(|side| layout.neighbour(id, side));
+            Slot {
+                block: Some(Box::new(block)),
+                neighbours,
+                post: Vec::new(),
+                key: f64::INFINITY,
+                turn_key: None,
+                thread: 0,
+            }
+        };
+        let slots: Vec<_> = blocks.into_iter().enumerate().map(slot).collect();
+        // A march that stops early should not pay for memory that it never reaches.
+        let uncleared = 0..if march.problem.limit == f64::MAX { slots.len() } else { 0 };
+        let mut schedule = Self {
+            march,
+            slots,
+            waiting: Vec::new(),
+            line: VecDeque::new(),
+            uncleared,
+            begun: 0,
+            has_failed: false,
+        };
+        keys.into_iter().enumerate().for_each(|(id, key)| schedule.wake(id, key));
+        schedule.fill_line();
+        schedule
+    }
+
+    /// Runs every turn, and says which blocks the front reached. `None` if one did not settle.
+    pub fn run(self) -> Option<Vec<bool>> {
+        let threads = if self.slots.len() > 2 { rayon::current_num_threads().min(LINE) } else { 1 };
+        let shared =
+            Shared { march: self.march, schedule: Mutex::new(self), changes: AtomicUsize::new(0) };
+        let work = |thread| shared.work(thread);
+        if threads == 1 {
+            work(0);
+        } else {
+            rayon::scope(|scope| {
+                (1..threads).for_each(|thread| scope.spawn(move |_| work(thread)));
+                work(0);
+            });
+        }
+        let schedule = shared.schedule.into_inner().ok().filter(|schedule| !schedule.has_failed)?;
+        Some(
+            schedule
+                .slots
+                .iter()
+                .map(|slot| slot.block.as_ref().is_some_and(|block| block.has_begun()))
+                .collect(),
+        )
+    }
+
+    /// A waiting turn, for choice one whose block this thread had last.
+    fn take_turn(&mut self, thread: usize) -> Option<(usize, Boxed<'a>)> {
+        let open = self
+            .line
+            .iter_mut()
+            .filter(|turn| turn.stage == Stage::Waiting && self.slots[turn.block].block.is_some());
+        let turn =
+            open.take(AFFINITY).min_by_key(|turn| self.slots[turn.block].thread != thread)?;
+        let slot = &mut self.slots[turn.block];
+        let mut block = slot.block.take()?;
+        std::mem::swap(&mut block.inbox, &mut turn.post);
+        (turn.stage, slot.thread) = (Stage::Taken, thread);
+        self.begun += usize::from(!block.has_begun());
+        Some((turn.block, block))
+    }
+
+    /// A block that the front has yet to come near, for a thread with nothing better to do.
+    fn take_uncleared(&mut self) -> Option<(usize, Boxed<'a>)> {
+        self.uncleared.find_map(|id| {
+            let slot = &mut self.slots[id];
+            Some((id, slot.block.take_if(|block| !block.is_cleared && slot.turn_key.is_none())?))
+        })
+    }
+
+    fn hand_in(&mut self, id: usize, block: Boxed<'a>) {
+        self.slots[id].block = Some(block);
+        self.line
+            .iter_mut()
+            .filter(|turn| turn.block == id && turn.stage == Stage::Taken)
+            .for_each(|turn| turn.stage = Stage::Finished);
+        while let Some(turn) = self.line.pop_front_if(|turn| turn.stage == Stage::Finished) {
+            self.deliver(turn.block);
+            self.fill_line();
+        }
+    }
+
+    /// Posts a block's changed borders, and wakes the neighbours that they matter to.
+    fn deliver(&mut self, id: usize) {
+        let Some(mut block) = self.slots[id].block.take() else { return };
+        self.wake(id, block.key());
+        for (side, neighbour) in self.slots[id].neighbours.into_iter().enumerate() {
+            let (key, strips) = block.take_post(side);
+            if let Some(neighbour) = neighbour {
+                self.slots[neighbour].post.extend(strips);
+                self.wake(neighbour, key);
+            }
+        }
+        (self.slots[id].block, self.slots[id].turn_key) = (Some(block), None);
+    }
+
+    fn wake(&mut self, id: usize, key: f64) {
+        let slot = &mut self.slots[id];
+        if key < slot.key
+            && key <= self.march.limit
+            && std::mem::replace(&mut slot.key, key).is_infinite()
+        {
+            self.waiting.push(id);
+        }
+    }
+
+    /// Whether no neighbour is about to change a block's input. In a maze, a neighbour whose front
+    /// is at a far different time is in another corridor, and is no reason to wait.
+    fn is_ready(&self, id: usize) -> bool {
+        let Slot { key, turn_key, neighbours, .. } = &self.slots[id];
+        let is_related = |other: f64| {
+            self.march.problem.speed.is_some() || (other - key).abs() < 2.0 * self.march.turn
+        };
+        let is_ahead = |&other: &usize| {
+            let slot = &self.slots[other];
+            slot.turn_key.is_some_and(is_related)
+                || (slot.key, other) < (*key, id) && is_related(slot.key)
+        };
+        turn_key.is_none() && !neighbours.iter().flatten().any(is_ahead)
+    }
+
+    /// Adds the nearest blocks that are ready.
+    fn fill_line(&mut self) {
+        while self.line.len() < LINE.max(self.waiting.len() / 8) {
+            let ready = self.waiting.iter().enumerate().filter(|&(_, &id)| self.is_ready(id));
+            let Some((place, _)) = ready.min_by_key(|&(_, &id)| (self.slots[id].key.to_bits(), id))
+            else {
+                return;
+            };
+            let block = self.waiting.swap_remove(place);
+            let slot = &mut self.slots[block];
+            slot.turn_key = Some(std::mem::replace(&mut slot.key, f64::INFINITY));
+            self.line.push_back(Turn {
+                block,
+                post: std::mem::take(&mut slot.post),
+                stage: Stage::Waiting,
+            });
+        }
+    }
+}
+
+struct Shared<'a> {
+    march: &'a March<'a>,
+    schedule: Mutex<Schedule<'a>>,
+    /// Counts the blocks handed in, so that an idle thread can watch it and leave the lock alone.
+    changes: AtomicUsize,
+}
+
+impl<'a> Shared<'a> {
+    /// One thread's share.
+    fn work(&self, thread: usize) {
+        let _alarm = Alarm(self);
+        let mut schedule = self.lock();
+        while !schedule.line.is_empty() && !schedule.has_failed {
+            let turn = schedule.take_turn(thread);
+            let (is_turn, taken) = (turn.is_some(), turn.or_else(|| schedule.take_uncleared()));
+            let (begun, count, seen) =
+                (schedule.begun, schedule.slots.len(), self.changes.load(Ordering::Relaxed));
+            drop(schedule);
+            let Some((id, mut block)) = taken else {
+                for spins in (0..).take_while(|_| self.changes.load(Ordering::Relaxed) == seen) {
+                    if spins < SPINS { std::hint::spin_loop() } else { std::thread::yield_now() }
+                }
+                schedule = self.lock();
+                continue;
+            };
+            if !block.has_begun() {
+                self.march.problem.progress.report(begun, count);
+                block.clear(self.march);
+            }
+            let has_failed = is_turn && !block.take_turn(self.march);
+            schedule = self.lock();
+            schedule.has_failed |= has_failed;
+            schedule.hand_in(id, block);
+            self.changes.fetch_add(1, Ordering::Relaxed);
+        }
+    }
+
+    /// The lock is held for well under the time that it takes to go to sleep, so try for it first.
+    fn lock(&self) -> MutexGuard<'_, Schedule<'a>> {
+        let soon = (0..SPINS)
+            .find_map(|_| self.schedule.try_lock().inspect_err(|_| std::hint::spin_loop()).ok());
+        soon.unwrap_or_else(|| {
+            self.schedule.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+        })
+    }
+}
+
+/// Stops the other threads if this one unwinds, as it does when a progress callback panics.
+struct Alarm<'s, 'a>(&'s Shared<'a>);
+
+impl Drop for Alarm<'_, '_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.lock().has_failed = true;
+            self.0.changes.fetch_add(1, Ordering::Relaxed);
+        }
+    }
+}

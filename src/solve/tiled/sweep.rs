@@ -1,0 +1,171 @@
+//! One pass across a fresh block of open ground, in the direction that the front is going.
+//!
+//! Each pixel is updated once, from its two neighbours upstream. Pixels on one anti-diagonal do not
+//! depend on each other, so they go in SIMD lanes. Wherever the front does keep that direction, the
+//! values are final. Elsewhere, as behind a wall, they are too late, and the tiles there are woken.
+
+use super::March;
+use super::patch::{Patch, UNREACHED};
+use super::storage::{BLOCK, HALO, TILE};
+use super::tiles::{News, Tiles};
+use super::visit::Scheme;
+use crate::grid::{Pixel, SIDES, Size};
+use crate::solve::eikonal::{Axis, Real};
+
+/// A block whose rows meet more wall edges than this, on average, is more shadow than open ground.
+const MOST_EDGES: usize = 4;
+/// Neighbours that differ by less than this are level.
+const LEVEL: f64 = 1e-5;
+
+/// The way that the front crosses a block: 1 or -1 along each axis.
+#[derive(Clone, Copy)]
+pub(super) struct Heading(isize, isize);
+
+/// The heading of a sweep, if one is worth making, given the halo that a fresh block has received.
+pub(super) fn heading(patch: &Patch, march: &March) -> Option<Heading> {
+    let size = patch.size();
+    let rows = (0..size.height).step_by(TILE);
+    let words =
+        || rows.clone().flat_map(|y| (0..size.width).step_by(64).map(move |x| Pixel { x, y }));
+    let edges = |mask| {
+        words()
+            .map(|at| patch.bits(mask, at))
+            .map(|bits| ((bits ^ bits << 1) >> 1).count_ones() as usize)
+            .sum::<usize>()
+    };
+    let is_even = |at: Pixel| {
+        let [here, next] = [0, 1].map(|dx| {
+            march.problem.slowness(Pixel::new(
+                patch.corner.x + (at.x + dx).min(size.width - 1),
+                patch.corner.y + at.y,
+            ))
+        });
+        !(here - next).is_finite() || (here - next).abs() < 0.02 * here
+    };
+    let is_rough = march.second_order.is_some_and(|second| {
+        march.problem.speed.is_some()
+            && second.smooth.window(patch.corner, size).count() < size.area()
+    });
+    if edges(&march.problem.open) > MOST_EDGES * rows.len() || !words().all(is_even) || is_rough {
+        return None;
+    }
+    // The front comes from the corner where it is earliest.
+    let along = |side: usize, place: usize| patch[Patch::on_side(side, place, -1)];
+    let sides =
+        (0..4).filter(|&side| side % 2 == 0 || [size.width, size.height][side / 2] == BLOCK);
+    let halo = sides.flat_map(|side| {
+        (0..[size.height, size.width][side / 2]).step_by(5).map(move |place| (side, place))
+    });
+    let (side, place) = halo
+        .min_by_key(|&(side, place)| along(side, place).to_bits())
+        .filter(|&(side, place)| along(side, place) < UNREACHED)?;
+    let onwards = if 2 * place < [size.height, size.width][side / 2] { 1 } else { -1 };
+    Some(match SIDES[side] {
+        (0, dy) => Heading(onwards, -dy),
+        (dx, _) => Heading(-dx, onwards),
+    })
+}
+
+#[inline(always)]
+pub(super) fn sweep<U: Scheme>(
+    patch: &mut Patch,
+    march: &March,
+    Heading(dx, dy): Heading,
+    tiles: &mut Tiles,
+) {
+    let Size { width, height } = patch.size();
+    let first = Pixel::new(if dx > 0 { 0 } else { width - 1 }, if dy > 0 { 0 } else { height - 1 });
+    // `u` and `v` count columns and rows downstream from the first pixel.
+    let pixel = |u: isize, v: isize| first.step((u * dx, v * dy));
+    let has_walls = march.problem.open.window(patch.corner, patch.size()).count() < width * height;
+    let speed = march.problem.speed.as_deref();
+    let (step, sides) =
+        (dy * patch.layout.stride as isize - dx, [march.dx, march.dy].map(f64::from));
+
+    // The last three diagonals, each indexed by `v + HALO`.
+    let mut diagonals = [[UNREACHED; BLOCK + 2 * HALO]; 3];
+    let mut slowness = [1.0; BLOCK];
+    for diagonal in 0..width + height - 1 {
+        let rows = (diagonal + 1).saturating_sub(width)..height.min(diagonal + 1);
+        let (count, d, top) = (rows.len(), diagonal as isize, rows.start as isize);
+        let [a, b, c] = &mut diagonals;
+        let (new, near, far) = match diagonal % 3 {
+            0 => (a, c, b),
+            1 => (b, a, c),
+            _ => (c, b, a),
+        };
+        let halo = |u, v| patch[pixel(u, v)].lesser(UNREACHED);
+        if diagonal < width {
+            (near[HALO - 1], far[HALO - 2]) = (halo(d, -1), halo(d, -2));
+        }
+        if diagonal < height {
+            (near[HALO + diagonal], far[HALO + diagonal]) = (halo(-1, d), halo(-2, d));
+        }
+        let start = patch.layout.index(pixel(d - top, top));
+        let index = |i: usize| start.wrapping_add_signed(i as isize * step);
+        let slowness = &mut slowness[..count];
+        if let Some(speed) = speed {
+            let (speeds, stride) = (speed.values.values(), speed.values.size().width as isize);
+            let start = speed.values.size().index(patch.corner)
+                + speed.values.size().index(pixel(d - top, top));
+            for (i, slot) in slowness.iter_mut().enumerate() {
+                *slot = speeds[start.wrapping_add_signed(i as isize * (dy * stride - dx))].into();
+            }
+            slowness.iter_mut().for_each(|slot| *slot = f64::from(speed.greatest) / *slot);
+        }
+
+        // Upstream along a row is the same `v` one diagonal back; along a column, the `v` before.
+        let shifted = |diagonal: usize| HALO + rows.start - diagonal..HALO + rows.end - diagonal;
+        let (left, up, far_left, far_up) =
+            (&near[shifted(0)], &near[shifted(1)], &far[shifted(0)], &far[shifted(2)]);
+        let times = &mut new[shifted(0)];
+        for i in 0..count {
+            let axis = |near, far| Axis { near: [near, f64::INFINITY], far: [far, f64::INFINITY] };
+            times[i] = U::update(
+                axis(left[i], far_left[i]),
+                axis(up[i], far_up[i]),
+                slowness[i],
+                sides,
+                1.0,
+            )
+            .lesser(UNREACHED);
+        }
+        for (i, time) in times.iter_mut().enumerate() {
+            let slot = &mut patch.values[index(i)];
+            if has_walls && slot.is_infinite() { *time = UNREACHED } else { *slot = *time }
+        }
+    }
+    wake_shadows(patch, Heading(dx, dy), tiles);
+    patch.note_whole_border();
+}
+
+/// Wakes the tiles in which some free pixel has an earlier neighbour downstream.
+#[inline(always)]
+fn wake_shadows(patch: &Patch, Heading(dx, dy): Heading, tiles: &mut Tiles) {
+    let width = patch.tiles.width * TILE;
+    for band in 0..patch.tiles.height {
+        let (mut earliest, mut latest) = ([f64::INFINITY; BLOCK], [0.0; BLOCK]);
+        for y in band * TILE..(band + 1) * TILE {
+            let row =
+                |step| &patch.values[patch.layout.index(Pixel { x: 0, y }.step(step))..][..width];
+            let (here, beside, beyond) = (row((0, 0)), row((dx, 0)), row((0, dy)));
+            for x in 0..width.min(BLOCK) {
+                let downstream = beside[x].lesser(beyond[x]);
+                let is_news = (downstream + LEVEL < here[x])
+                    & (here[x] <= UNREACHED)
+                    & (downstream < UNREACHED);
+                earliest[x] = earliest[x].lesser(if is_news { downstream } else { f64::INFINITY });
+                latest[x] = latest[x].greater(if is_news { downstream } else { 0.0 });
+            }
+        }
+        for (x, (earliest, latest)) in earliest.chunks(TILE).zip(latest.chunks(TILE)).enumerate() {
+            let earliest = earliest.iter().copied().fold(f64::INFINITY, f64::lesser);
+            if earliest.is_finite() {
+                tiles.wake(
+                    Pixel::new(x, band),
+                    News { earliest, latest: latest.iter().copied().fold(0.0, f64::greater) },
+                );
+            }
+        }
+    }
+}
