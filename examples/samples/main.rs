@@ -152,9 +152,9 @@ fn hills() -> Outcome {
         .hill((138.0, 42.0), 17.0, 95.0)
         .hill((40.0, 22.0), 12.0, 40.0)
         .hill((165.0, 98.0), 13.0, -32.0)
-        .building((28.0, 99.0), (10.0, 12.0), 12.0)
-        .building((100.0, 61.0), (9.0, 16.0), 15.0)
-        .building((108.0, 100.0), (14.0, 8.0), 18.0);
+        .building((26.0, 97.0), (10.0, 14.0), 28.0)
+        .building((101.0, 60.0), (10.0, 44.0), 24.0)
+        .building((122.0, 104.0), (16.0, 9.0), 36.0);
     let heights = landscape.heights(Size::new(200, 120)?);
     let mut text = String::from(
         "ncols 200\nnrows 120\nxllcorner 0\nyllcorner 0\ncellsize 5\nNODATA_value -9999\n",
@@ -164,5 +164,6 @@ fn hills() -> Outcome {
             heights.row(y).iter().map(|height| format!("{:.2}", height + 100.0)).collect();
         writeln!(text, "{}", row.join(" "))?;
     }
+    std::fs::write("assets/hills.prj", "LOCAL_CS[\"Sample\",UNIT[\"metre\",1]]\n")?;
     Ok(std::fs::write("assets/hills.asc", text)?)
 }

@@ -98,13 +98,11 @@ impl Mask {
 /// A maze with its two ends.
 ///
 /// ```
-/// use isofront::{Canvas, Maze, Method, Picture};
+/// use isofront::{Maze, Method, Picture};
 ///
-/// let picture = Picture::open("assets/maze.png")?;
-/// let solution = Maze::find(&picture)?.solve(Method::Fmm)?;
-/// # let folder = tempfile::tempdir()?;
-/// # let solved = folder.path().join("solved.png");
-/// Canvas::new(&picture).field(solution.field()).path(solution.path()).save(solved)?;
+/// let maze = Maze::find(&Picture::open("assets/circle.png")?)?;
+/// let length = maze.solve(Method::Exact)?.path().map(|path| path.length());
+/// assert!(maze.start().y < maze.end().y && length > Some(2000.0));
 /// # Ok::<(), isofront::Error>(())
 /// ```
 #[derive(Clone, Debug)]

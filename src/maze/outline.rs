@@ -63,10 +63,7 @@ impl Outline {
     fn within(sketch: &Sketch, outside: Mask, shore: &Mask) -> Option<Self> {
         let size = outside.size();
         // Loose ink is left out, since a word or an arrow may stand right in a gap.
-        let free = outside
-            .union(&sketch.peeled)
-            .union(&sketch.parts.select(|part| !sketch.is_loose(part)))
-            .inverted();
+        let free = outside.union(&sketch.peeled).union(&sketch.long_ink()).inverted();
         let regions = Components::of(&free, Connectivity::Sides);
         // Corridors have much wall beside them, where a blank region merely has much area.
         let mut beside_wall = vec![0usize; regions.parts.len()];

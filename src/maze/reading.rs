@@ -97,6 +97,9 @@ impl Reading {
             _ => ground,
         };
         let enclosed = outline.outside.inverted().count() as f64;
+        let detail = sketch.detail.without(&outline.outside);
+        let explained =
+            detail.intersection(&outline.ground.grown(sketch.gap / 2 + 1)).count() as f64;
         let signs_of_a_maze = [
             widths.evenness,
             (joined / outline.free as f64).powi(2),
@@ -106,6 +109,8 @@ impl Reading {
             // The maze is what the picture is of, and is not a tangle of specks.
             (ground / area / 0.08).min(1.0),
             (0.5 * widths.cells / outline.islands.max(1) as f64).min(1.0),
+            // What is drawn lies along these corridors, and not along finer ones that the sketch lost.
+            (explained / detail.count().max(1) as f64 / 0.85).min(1.0).powi(3),
             // Its outer wall is all but closed.
             (1.0 - outline.openness) * (6.0 / outline.openings.len() as f64).min(1.0),
         ];

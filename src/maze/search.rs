@@ -182,9 +182,9 @@ impl<'a> Search<'a> {
         let first = attempts.iter().find_map(|attempt| attempt.inkings.first());
         let walls = first.cloned().unwrap_or_else(|| Mask::empty(self.picture.size()));
         let signs = self.signs(&walls)?;
-        if let Some((attempt, blocked)) =
-            likeliest(|reading| reading.ends.is_ok() && reading.route.is_none() && reading.likeness >= SURE)
-        {
+        if let Some((attempt, blocked)) = likeliest(|reading| {
+            reading.ends.is_ok() && reading.route.is_none() && reading.likeness >= SURE
+        }) {
             return Ok(attempt.sighting(blocked));
         }
         let candidates = signs.markers.iter().map(|marker| marker.centre).collect();

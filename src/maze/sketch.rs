@@ -12,6 +12,8 @@ pub(super) struct Sketch {
     pub parts: Components,
     /// Solid surroundings that were peeled off. They shape no outline, but are not ground either.
     pub peeled: Mask,
+    /// Where the full picture has an edge of ink.
+    pub detail: Mask,
     /// The usual width of a corridor, and of a wall.
     pub gap: usize,
     pub stroke: usize,
@@ -24,7 +26,13 @@ impl Sketch {
     pub fn of(ink: &Mask, layer: &Mask, gap: usize) -> Self {
         let factor = (gap / CORRIDOR).max(1);
         let peeled = ink.without(layer).inverted().shrunk(factor).inverted();
-        Self::new(layer.shrunk(factor), peeled, factor, gap / factor, false)
+        Self::new(
+            layer.shrunk(factor),
+            [peeled, layer.rim().shrunk(factor)],
+            factor,
+            gap / factor,
+            false,
+        )
     }
 
     /// A sketch for corridors as wide as the usual gap in the ink. Text or grain round a maze can
@@ -41,17 +49,30 @@ impl Sketch {
     /// The sketch with cracks of a pixel or two closed, if its corridors can spare the room.
     pub fn healed(&self) -> Option<Self> {
         (self.gap >= 5).then(|| {
-            Self::new(self.ink.grown_once(true), self.peeled.clone(), self.factor, self.gap, true)
+            Self::new(
+                self.ink.grown_once(true),
+                [self.peeled.clone(), self.detail.clone()],
+                self.factor,
+                self.gap,
+                true,
+            )
         })
     }
 
-    fn new(ink: Mask, peeled: Mask, factor: usize, gap: usize, is_healed: bool) -> Self {
+    fn new(
+        ink: Mask,
+        [peeled, detail]: [Mask; 2],
+        factor: usize,
+        gap: usize,
+        is_healed: bool,
+    ) -> Self {
         let stroke = ink.inverted().usual_gap().unwrap_or(1);
         Self {
             factor,
             parts: Components::of(&ink, Connectivity::Corners),
             ink,
             peeled,
+            detail,
             gap,
             stroke,
             is_healed,
@@ -61,6 +82,11 @@ impl Sketch {
     /// Whether a part is too small to be a stretch of wall: a letter, an arrow, a speck.
     pub fn is_loose(&self, part: &Component) -> bool {
         2 * part.extent() < 3 * self.gap + 2 * self.stroke
+    }
+
+    /// All the ink that is not loose.
+    pub fn long_ink(&self) -> Mask {
+        self.parts.select(|part| !self.is_loose(part))
     }
 
     /// The ink that gives the maze its outline: the parts that are large, unlike a caption's.
@@ -82,7 +108,7 @@ impl Sketch {
     /// seeps on into them until it meets the real ones, or a route could run along their outer face.
     pub fn outside_in_full(&self, outside: &Mask, walls: &Mask) -> Mask {
         let enlarged = outside.enlarged(self.factor, walls.size());
-        let spare = self.ink.enlarged(self.factor, walls.size()).without(walls);
+        let spare = self.long_ink().enlarged(self.factor, walls.size()).without(walls);
         let depth = 2 * (self.factor * (1 + usize::from(self.is_healed)) - 1);
         (0..depth).fold(enlarged, |outside, _| {
             outside.grown_once(false).intersection(&spare).union(&outside)

@@ -10,9 +10,8 @@ impl Reading {
     pub fn sighting(&self, ink: &Mask, may_seal: bool) -> Sighting {
         let (sketch, size) = (&self.sketch, ink.size());
         let mut outside = sketch.outside_in_full(&self.outside, ink);
-        let mut sealed = (may_seal && self.has_closed_cracks(ink)).then(|| {
-            sketch.parts.select(|part| !sketch.is_loose(part)).enlarged(sketch.factor, size)
-        });
+        let mut sealed = (may_seal && self.has_closed_cracks(ink))
+            .then(|| sketch.long_ink().enlarged(sketch.factor, size));
         // An end that is outside, or right beside a wall, needs a way to its place in the sketch.
         for end in self.ends.iter().flatten() {
             let (point, anchor) = (size.clamp(end.point), size.clamp(sketch.enlarge(end.anchor)));

@@ -36,7 +36,7 @@ fn parse(text: &str) -> Option<(Unit, Option<u16>)> {
         .strip_suffix("]]")
         .and_then(|text| text.rsplit_once("\"EPSG\",")?.1.trim_matches([' ', '"']).parse().ok());
     let level = text.split(",VERT").next()?;
-    match level.contains("PROJC") {
+    match level.contains("PROJC") || level.starts_with("LOCAL_CS") {
         true => Some((
             Unit::Metres(
                 level.rsplit_once("UNIT[")?.1.split([',', ']']).nth(1)?.trim().parse().ok()?,

@@ -2,8 +2,8 @@
 
 use bytemuck::Pod;
 
+use super::Raster;
 use super::shading::{SOURCE, Shading, UNREACHED, WALL};
-use super::{Raster, theme};
 use crate::grid::{Colour, Grid, Mask, Picture, Pixel, SIDES};
 use crate::solve::Field;
 
@@ -26,30 +26,33 @@ pub(super) fn shades(field: &Field, shading: &Shading) -> Grid<u8> {
     )
 }
 
-/// The field with the soft edges that the picture's walls have, in place of stairs of pixels.
+/// The field with the soft edges that the picture's ink has, in place of stairs of pixels.
 pub(super) fn softened(
     shades: &Grid<u8>,
     colours: &[Colour],
-    walls: &Mask,
+    field: &Field,
     picture: &Picture,
 ) -> Option<Grid<Colour>> {
-    let rims = walls.rim().union(&walls.inverted().rim());
-    let (wall, ground) =
-        (median_colour(picture, walls, true)?, median_colour(picture, walls, false)?);
-    let contrast = f32::from(wall.difference(ground));
+    let (ink, index) = match &field.problem.shapes {
+        Some(shapes) if field.problem.walls.is_empty() => (shapes, SOURCE),
+        _ => (&field.problem.walls, WALL),
+    };
+    let rims = ink.rim().union(&ink.inverted().rim());
+    let (solid, ground) = (median_colour(picture, ink, true)?, median_colour(picture, ink, false)?);
+    let contrast = f32::from(solid.difference(ground));
     let mut pixels = shades.map(|shade| colours[usize::from(shade)]);
     for pixel in rims.pixels() {
         let cover = f32::from(picture.colour(pixel).difference(ground)) / contrast.max(1.0);
-        // A wall must stay plain to see however faint it was, and free ground must stay free.
-        let cover = if walls.get(pixel) { cover.max(0.55) } else { cover.min(0.45) };
+        // Ink must stay plain to see however faint it was, and free ground must stay free.
+        let cover = if ink.get(pixel) { cover.max(0.55) } else { cover.min(0.45) };
         let free = [(0, 0)]
             .into_iter()
             .chain(SIDES)
             .filter_map(|side| shades.get(pixel.step(side)))
-            .filter(|&shade| shade != WALL)
+            .filter(|&shade| shade != index)
             .min();
         pixels[pixel] = colours[usize::from(free.unwrap_or(UNREACHED))]
-            .under(theme::WALL, (255.0 * cover) as u8);
+            .under(colours[usize::from(index)], (255.0 * cover) as u8);
     }
     Some(pixels)
 }

@@ -85,7 +85,7 @@ impl Frame {
     pub fn line_width(&self) -> f64 {
         let side = self.size.longer_side() as f64;
         let in_corridor =
-            self.corridor.map_or(f64::INFINITY, |corridor| 0.38 * corridor as f64 * self.zoom);
+            self.corridor.map_or(f64::INFINITY, |corridor| 0.34 * corridor as f64 * self.zoom);
         in_corridor.min(side / 110.0).max(1.0)
     }
 
@@ -248,9 +248,8 @@ impl<'a> Canvas<'a> {
             return Raster::Colours(backdrop::tinted(self.picture, &shades, &shading.colours()));
         }
         let is_soft = !self.picture.is_two_tone() && frame.size.area() <= Figure::MOST_SOFTENED;
-        let softened = is_soft.then(|| {
-            backdrop::softened(&shades, &shading.colours(), &field.problem.walls, self.picture)
-        });
+        let softened =
+            is_soft.then(|| backdrop::softened(&shades, &shading.colours(), field, self.picture));
         softened.flatten().map_or_else(|| shading.raster(shades), Raster::Colours)
     }
 
@@ -282,7 +281,7 @@ impl<'a> Canvas<'a> {
                         path.points(),
                         &problem.walls,
                         &problem.open,
-                        (0.5 * width + border + 0.6) / frame.zoom,
+                        (0.65 * width + border + 0.5) / frame.zoom,
                     )
                 }
                 _ => path.points().to_vec(),

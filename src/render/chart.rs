@@ -48,7 +48,7 @@ impl Chart {
         for (value, label) in &up.ticks {
             let y = chart.place(0.0, *value).y.round() + 0.5;
             chart.figure.rule(Point::new(origin.x, y), Point::new(far.x, y), 1.0, GRID);
-            chart.figure.text(label, Point::new(origin.x - 0.6 * EM, y), 0.9 * EM, Align::Right);
+            chart.figure.text(label, Point::new(origin.x - 0.8 * EM, y), 0.9 * EM, Align::Right);
         }
         let axes = vec![Point::new(origin.x, far.y), origin, Point::new(far.x, origin.y)];
         chart.figure.stroke(Lines::new("axes", vec![axes], 1.2, theme::TEXT));

@@ -7,17 +7,25 @@ use rayon::prelude::*;
 
 use crate::grid::{Mask, Pixel, Point, simplify, subdivide};
 
-const PASSES: usize = 3;
+/// A short path is eased this many times, and a very long one, whose bends are too small to see, so few.
+const PASSES: (usize, usize) = (24, 2);
+/// The moves of points that a path may cost before its passes are cut.
+const BUDGET: f64 = 150_000.0;
 /// One word of a mask's row must span both sides of a point.
 const MOST_ROOM: f64 = 30.0;
 
 /// The line, kept `room` from the walls where there is space. Its ends stay, and it crosses no wall.
 pub(super) fn ease(points: &[Point], walls: &Mask, open: &Mask, room: f64) -> Vec<Point> {
     let room = room.min(MOST_ROOM);
-    let mut line = subdivide(points, 0.8 * room);
-    for _ in 0..PASSES {
+    let length: f64 = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+    let passes = ((BUDGET * room / length) as usize).clamp(PASSES.1, PASSES.0);
+    let mut line = points.to_vec();
+    for pass in 0..passes {
+        // Pushing a hairpin off the end of a wall stretches it, so it needs more points.
+        line = subdivide(&line, room * if pass + 3 >= PASSES.0 { 0.3 } else { 1.0 });
         let moved = line.par_windows(3).with_min_len(2048).map(|three| {
-            let smoothed = three[1].towards(three[0].towards(three[2], 0.5), 0.5);
+            let smoothed = three[1]
+                .towards(three[0].towards(three[2], 0.5), if pass == 0 { 0.0 } else { 0.6 });
             let from = if open.get(smoothed.pixel()) { smoothed } else { three[1] };
             let to = pushed(from, walls, room);
             if to == from || open.covers(from.towards(to, 0.01), to) { to } else { from }
@@ -25,7 +33,7 @@ pub(super) fn ease(points: &[Point], walls: &Mask, open: &Mask, room: f64) -> Ve
         let moved: Vec<_> = moved.collect();
         line.iter_mut().skip(1).zip(moved).for_each(|(point, to)| *point = to);
     }
-    simplify(&line, 0.02 * room)
+    simplify(&line, if passes == PASSES.0 { 0.005 } else { 0.03 } * room)
 }
 
 /// The point moved away from the nearest wall, if that is within `room`.

@@ -121,14 +121,13 @@ impl<'a> Block<'a> {
     fn receive(&mut self, front: &mut Front, march: &March) {
         let patch = &mut self.patch;
         for Strip { side, first, values } in self.inbox.drain(..) {
-            for i in 0..TILE {
-                let pixel = |depth| Patch::on_side(side, first + i, depth);
-                let (old, new) =
-                    (std::mem::replace(&mut patch[pixel(-1)], values[0][i]), values[0][i]);
+            for (along, (new, deeper)) in (first..).zip(values[0].into_iter().zip(values[1])) {
+                let pixel = |depth| Patch::on_side(side, along, depth);
+                let old = std::mem::replace(&mut patch[pixel(-1)], new);
                 let mut has_changed = old != new;
                 if march.second_order.is_some() {
                     has_changed |=
-                        std::mem::replace(&mut patch[pixel(-2)], values[1][i]) != values[1][i];
+                        std::mem::replace(&mut patch[pixel(-2)], deeper) != deeper;
                 }
                 if has_changed && old.min(new) < patch[pixel(0)] && patch[pixel(0)].is_finite() {
                     match front {

@@ -291,15 +291,14 @@ fn news<S: Simd, U: Scheme>(
         latest = changed.select(latest.max(new), latest);
     }
     let mut columns = none;
-    for y in 0..TILE {
-        let mut change = changes[y];
+    for (&(mut change), flank) in changes.iter().zip(&before.flanks) {
         if U::IS_SECOND_ORDER {
             // The next tile reads two pixels deep.
             let inner = mask32x16::from_bitmask(none.simd, 1)
                 .select(change.slide::<1>(none), none.slide::<15>(change));
             change = change.min(inner);
         }
-        columns = columns.min(ahead_of(change, before.flanks[y].reverse()));
+        columns = columns.min(ahead_of(change, flank.reverse()));
     }
     let depth = usize::from(U::IS_SECOND_ORDER);
     let top = ahead_of(changes[0].min(changes[depth]), before.times[HALO - 1]);

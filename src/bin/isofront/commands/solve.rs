@@ -162,7 +162,7 @@ fn solve(args: &Args, input: &Path, files: &Files, bar: Bar) -> Result<Report> {
         if let Some((narrowest, radius)) =
             stuck.filter(|(narrowest, radius)| narrowest.radius < *radius)
         {
-            let (largest, at) = (short(narrowest.radius * (1.0 - 5e-6)), narrowest.pixel);
+            let (largest, at) = (narrowest.radius as f32, narrowest.pixel);
             report.set("largest_radius", narrowest.radius);
             report.set("narrowest", pair(at));
             report.fail(Status::NoRoute, format!("a radius of {radius} does not fit at {at}; the largest that reaches {target} is {largest} {unit}"));

@@ -1,0 +1,105 @@
+//! What each command reports and writes.
+
+use serde_json::json;
+
+use crate::Desk;
+
+#[test]
+fn solve_finds_the_ends_and_names_its_picture_after_the_input() {
+    let desk = Desk::new();
+    let report = desk.report("solve assets/maze.png", 0);
+    assert_eq!(
+        (&report["outside"], &report["outputs"]),
+        (&json!("blocked"), &json!(["maze.solve.png"]))
+    );
+    assert!(report["from"][0].as_u64() < Some(32) && report["to"][0].as_u64() > Some(1256));
+    assert_eq!(image::image_dimensions(desk.path("maze.solve.png")).unwrap(), (1288, 672));
+}
+
+#[test]
+fn the_thread_count_changes_no_byte() {
+    let desk = Desk::new();
+    let outputs = |threads: usize| {
+        desk.report(&format!("solve assets/circle.png --threads {threads} -o a.png --field a.npy --path a.csv --contours"), 0);
+        desk.contents()
+    };
+    assert!(outputs(1) == outputs(2));
+}
+
+#[test]
+fn with_no_route_it_exits_1_says_so_and_writes_no_path() {
+    let desk = Desk::new();
+    desk.write("walls.csv", "0,1,0\n0,1,0\n");
+    let report = desk.report("solve walls.csv --from 0,0 --to 2,0 --path way.csv", 1);
+    assert!(
+        report["reachable"] == false
+            && report["error"].as_str().unwrap().contains("no way")
+            && !desk.path("way.csv").exists()
+    );
+    assert!(desk.run("solve assets/shapes.png").stderr.contains("--from and --to"));
+}
+
+#[test]
+fn points_may_be_percentages_colours_or_on_a_wall() {
+    let desk = Desk::new();
+    let plan = image::RgbImage::from_fn(101, 41, |x, y| match (x, y) {
+        (48..=52, ..30) => [0, 0, 0].into(),
+        (89..=91, 9..=11) => [40, 40, 230].into(),
+        _ => [255, 255, 255].into(),
+    });
+    plan.save(desk.path("plan.png")).unwrap();
+    let report = desk.report("solve plan.png --from 48,10 --to blue --to 0%,25% --method exact", 0);
+    assert_eq!(
+        (&report["from"], &report["to"], &report["targets"][1]["distance"]),
+        (&json!([47, 10]), &json!([90, 10]), &json!(47.0))
+    );
+    assert_eq!(report["moved"][0]["given"], json!([48, 10]));
+    assert_eq!(desk.report("field plan.png", 0)["sources"], "markers");
+}
+
+#[test]
+fn a_radius_that_does_not_fit_names_one_that_does() {
+    let (desk, trip) =
+        (Desk::new(), "solve assets/office.yaml --world --from -8,4 --to 8,-5 --no-picture");
+    let largest = desk.report(&format!("{trip} --radius 1"), 1)["largest_radius"].as_f64().unwrap();
+    assert_eq!(desk.report(&format!("{trip} --radius {largest}"), 0)["unit"], "m");
+    desk.report(&format!("{trip} --radius {}", largest + 0.001), 1);
+}
+
+#[test]
+fn a_slope_limit_that_is_too_tight_names_one_that_is_not() {
+    let (desk, trip) =
+        (Desk::new(), "terrain assets/hills.asc --from 8,110 --to 62,78 --no-picture");
+    let message = desk.report(&format!("{trip} --max-slope 2"), 1)["error"].to_string();
+    let least: f64 =
+        message.rsplit_once("is ").unwrap().1.split('°').next().unwrap().parse().unwrap();
+    desk.report(&format!("{trip} --max-slope {least}"), 0);
+    desk.report(&format!("{trip} --max-slope {}", least - 0.02), 1);
+}
+
+#[test]
+fn a_batch_goes_on_past_a_bad_file_and_keeps_like_named_inputs_apart() {
+    let desk = Desk::new();
+    desk.write("maze.jpg", desk.read("assets/circle.png"));
+    desk.write("broken.png", "not a picture");
+    let run = desk.run("solve broken.png assets/maze.png . --out-dir keys --json");
+    let reports: Vec<serde_json::Value> =
+        run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!((run.status, reports.len()), (2, 4));
+    assert_eq!(image::image_dimensions(desk.path("keys/maze.solve.png")).unwrap(), (1288, 672));
+    assert_eq!(image::image_dimensions(desk.path("keys/maze-2.solve.png")).unwrap(), (960, 960));
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    for arguments in [&["completions", "zsh"][..], &["graph", "table", "assets/waypoints.csv"]] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = std::process::Command::new(env!("CARGO_BIN_EXE_isofront"))
+            .args(arguments)
+            .stdout(writer)
+            .output()
+            .unwrap();
+        assert!(output.status.success() && output.stderr.is_empty());
+    }
+}
