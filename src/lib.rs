@@ -62,7 +62,9 @@ pub use accuracy::{Convergence, Measurement, Series, Study};
 pub use classify::{Coverage, Drawing, Ink, InkRule};
 pub use error::{Doubt, Error, Result};
 pub use graph::{MAX_TABLE_NODES, Route, Routes, Table, TableMethod};
-pub use grid::{Cell, Colour, Georeference, Grid, MAX_PIXELS, Mask, Path, Picture, Pixel, Point, Size, Unit};
+pub use grid::{
+    Cell, Colour, Georeference, Grid, MAX_PIXELS, Mask, Path, Picture, Pixel, Point, Size, Unit,
+};
 pub use maze::{End, Hints, Maze, Outside, Sighting, Solution};
 pub use network::{Network, Positions};
 pub use read::{Map, NetworkFiles, Unknown};

@@ -3,9 +3,12 @@
 //! Nodes wait in buckets of distance instead of a heap. An edge lighter than a bucket is wide can
 //! improve a node that was already expanded, which is then expanded again (Meyer and Sanders, 2003).
 
+use prefetch_index::prefetch_index;
+
 use super::NONE;
 use crate::error::Result;
-use crate::network::{Links, Network};
+use crate::grid::Buffer;
+use crate::network::{Link, Links, Network};
 use crate::solve::Buckets;
 
 /// What a search notes for each node that it reaches.
@@ -44,6 +47,7 @@ impl<'a> Search<'a> {
         distances[start] = 0.0;
         self.buckets.clear();
         self.buckets.push(0.0, start);
+        let links = self.links.lookup();
         while self
             .buckets
             .take_next(&mut self.batch, goal.map_or(f64::INFINITY, |goal| distances[goal]))
@@ -53,18 +57,28 @@ impl<'a> Search<'a> {
                 if self.buckets.has_passed(here) {
                     continue;
                 }
-                for (to, weight) in self.links.from(from) {
-                    if here + weight < distances[to] {
-                        self.buckets.lower(
-                            std::mem::replace(&mut distances[to], here + weight),
-                            here + weight,
-                            to,
-                        );
-                        notes[to] = match note {
+                for some in links(from).chunks(64) {
+                    // Which links gain cannot be predicted, so find them with no branch.
+                    let gain = |(i, link): (usize, &Link)| {
+                        u64::from(here + link.weight < distances[link.to as usize]) << i
+                    };
+                    let mut gains: u64 = some.iter().enumerate().map(gain).sum();
+                    while gains != 0 {
+                        let Link { to, weight } = some[gains.trailing_zeros() as usize];
+                        gains &= gains - 1;
+                        notes[to as usize] = match note {
                             Note::Parent => from as i32,
-                            Note::FirstHop if from == start => to as i32,
-                            Note::FirstHop => notes[from],
+                            Note::FirstHop => {
+                                if from == start {
+                                    to as i32
+                                } else {
+                                    notes[from]
+                                }
+                            }
                         };
+                        let old = std::mem::replace(&mut distances[to as usize], here + weight);
+                        self.buckets.lower(old, here + weight, to as usize);
+                        prefetch_index(links(to as usize), 0);
                     }
                 }
             }
@@ -105,8 +119,8 @@ impl Route {
 /// The shortest routes from one node to all others.
 #[derive(Clone, Debug)]
 pub struct Routes {
-    distances: Vec<f64>,
-    parents: Vec<i32>,
+    distances: Buffer<f64>,
+    parents: Buffer<i32>,
 }
 
 impl Routes {
@@ -138,8 +152,10 @@ impl Network {
     }
 
     fn search(&self, start: usize, goal: Option<usize>) -> Routes {
-        let mut routes =
-            Routes { distances: vec![0.0; self.node_count()], parents: vec![0; self.node_count()] };
+        let mut routes = Routes {
+            distances: Buffer::zeroed(self.node_count()),
+            parents: Buffer::zeroed(self.node_count()),
+        };
         Search::new(&self.links).run(
             start,
             goal,

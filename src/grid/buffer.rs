@@ -25,6 +25,17 @@ impl<T: Pod> Buffer<T> {
         mapped.unwrap_or_else(|| Self::Heap(bytemuck::zeroed_vec(len)))
     }
 
+    /// The values as a vector that can grow, which gives up the huge pages.
+    pub fn growable(&mut self) -> &mut Vec<T> {
+        match self {
+            Self::Heap(values) => values,
+            Self::Mapped { .. } => {
+                *self = Self::Heap(self.to_vec());
+                self.growable()
+            }
+        }
+    }
+
     pub fn truncate(&mut self, len: usize) {
         match self {
             Self::Heap(values) => values.truncate(len),

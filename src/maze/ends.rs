@@ -162,7 +162,7 @@ impl Finder<'_> {
         };
         if !self.outline.outside.get(at) {
             let anchor = self.outline.ground.nearest(at, corridor / 2.0)?;
-            let found = self.at(anchor, role, 1.0);
+            let found = self.at(anchor, role, if anchor.distance(at) < 2.0 { 1.0 } else { 0.6 });
             return Some(if anchor == at {
                 Candidate { point: marker.centre.centre(), ..found }
             } else {

@@ -98,8 +98,7 @@ impl Reading {
         };
         let enclosed = outline.outside.inverted().count() as f64;
         let detail = sketch.detail.without(&outline.outside);
-        let explained =
-            detail.intersection(&outline.ground.grown(sketch.gap / 2 + 1)).count() as f64;
+        let explained = detail.intersection(&outline.ground.grown(3)).count() as f64;
         let signs_of_a_maze = [
             widths.evenness,
             (joined / outline.free as f64).powi(2),
@@ -112,7 +111,7 @@ impl Reading {
             // What is drawn lies along these corridors, and not along finer ones that the sketch lost.
             (explained / detail.count().max(1) as f64 / 0.85).min(1.0).powi(3),
             // Its outer wall is all but closed.
-            (1.0 - outline.openness) * (6.0 / outline.openings.len() as f64).min(1.0),
+            (1.0 - outline.openness) * (3.0 / outline.openings.len() as f64).min(1.0),
         ];
         let likeness = signs_of_a_maze.iter().product();
         // A way through a maze is not a step across one corner of it.

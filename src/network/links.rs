@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::grid::Buffer;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Edge {
     pub from: u32,
@@ -18,15 +20,15 @@ impl Edge {
 #[derive(Clone, Debug)]
 pub(crate) struct Links {
     /// Where each node's links begin, and last where they all end.
-    starts: Vec<u32>,
-    links: Vec<Link>,
+    starts: Buffer<u32>,
+    links: Buffer<Link>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, packed(4))] // a quarter less memory for a search to fetch
-struct Link {
-    to: u32,
-    weight: f64,
+pub(crate) struct Link {
+    pub to: u32,
+    pub weight: f64,
 }
 
 impl Links {
@@ -44,14 +46,15 @@ impl Links {
         let mut ends = vec![0u32; nodes + 1];
         one_way().for_each(|(from, ..)| ends[from as usize + 1] += 1);
         (0..nodes).for_each(|node| ends[node + 1] += ends[node]);
-        let mut links = vec![Link::default(); ends[nodes] as usize];
+        let mut buffer = Buffer::zeroed(ends[nodes] as usize);
+        let links = &mut buffer[..];
         for (from, to, weight) in one_way() {
             links[ends[from as usize] as usize] = Link { to, weight };
             ends[from as usize] += 1;
         }
 
-        let (mut starts, mut kept, mut start) = (vec![0], 0, 0);
-        for &end in &ends[..nodes] {
+        let (mut starts, mut kept, mut start) = (Buffer::zeroed(nodes + 1), 0, 0);
+        for (next_start, &end) in starts[1..].iter_mut().zip(&ends) {
             let own = std::mem::replace(&mut start, end as usize)..end as usize;
             links[own.clone()].sort_unstable_by_key(|link| (link.to, link.weight.to_bits()));
             let first = kept;
@@ -61,10 +64,10 @@ impl Links {
                     kept += 1;
                 }
             }
-            starts.push(kept as u32);
+            *next_start = kept as u32;
         }
-        links.truncate(kept);
-        Self { starts, links }
+        buffer.truncate(kept);
+        Self { starts, links: buffer }
     }
 
     pub fn nodes(&self) -> usize {
@@ -76,7 +79,7 @@ impl Links {
     }
 
     pub fn add_node(&mut self) {
-        self.starts.push(self.links.len() as u32);
+        self.starts.growable().push(self.links.len() as u32);
     }
 
     #[inline]
@@ -88,6 +91,12 @@ impl Links {
     #[inline]
     pub fn from(&self, node: usize) -> impl Iterator<Item = (usize, f64)> {
         self.links[self.span(node)].iter().map(|link| (link.to as usize, link.weight))
+    }
+
+    /// As `from`, for a loop that calls it millions of times.
+    pub fn lookup<'a>(&'a self) -> impl Fn(usize) -> &'a [Link] {
+        let (starts, links) = (&self.starts[..], &self.links[..]);
+        move |node| &links[starts[node] as usize..starts[node + 1] as usize]
     }
 
     pub fn weights(&self) -> impl Iterator<Item = f64> {
@@ -109,11 +118,11 @@ impl Links {
         match (self.find(from, to), weight) {
             (Ok(at), Some(weight)) => self.links[at].weight = weight,
             (Ok(at), None) => {
-                self.links.remove(at);
+                self.links.growable().remove(at);
                 self.starts[from + 1..].iter_mut().for_each(|start| *start -= 1);
             }
             (Err(at), Some(weight)) => {
-                self.links.insert(at, Link { to: to as u32, weight });
+                self.links.growable().insert(at, Link { to: to as u32, weight });
                 self.starts[from + 1..].iter_mut().for_each(|start| *start += 1);
             }
             (Err(_), None) => {}

@@ -4,7 +4,7 @@ mod links;
 mod names;
 mod positions;
 
-pub(crate) use links::{Edge, Links};
+pub(crate) use links::{Edge, Link, Links};
 pub(crate) use names::Names;
 pub use positions::Positions;
 pub(crate) use positions::{Direction, great_circle};

@@ -48,7 +48,11 @@ impl Buckets {
 
     #[inline]
     pub fn push(&mut self, distance: f64, index: usize) {
-        let number = self.number(distance);
+        self.push_to(self.number(distance), distance, index);
+    }
+
+    #[inline]
+    fn push_to(&mut self, number: i64, distance: f64, index: usize) {
         if number - self.current < 64 {
             self.ring[number as usize % 64].push(index as u32);
             self.occupied |= 1 << (number as usize % 64);
@@ -62,7 +66,7 @@ impl Buckets {
     pub fn lower(&mut self, old: f64, new: f64, index: usize) {
         let number = self.number(new);
         if old >= (number as f64 + 0.999) * self.width || number <= self.current {
-            self.push(new, index);
+            self.push_to(number, new, index);
         }
     }
 

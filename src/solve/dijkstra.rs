@@ -5,6 +5,8 @@
 
 use std::sync::LazyLock;
 
+use prefetch_index::prefetch_index;
+
 use super::field::{Trail, Values};
 use super::{Buckets, Problem};
 use crate::grid::{Grid, Mask, Pixel, Point};
@@ -97,11 +99,13 @@ pub(super) fn solve(problem: &Problem) -> (Values, Trail) {
 
 /// What is known of the costs of steps.
 #[derive(Clone, Copy)]
-pub(crate) enum Costs {
+pub(crate) enum Costs<'a> {
     /// Each is its step's length, and there are eight neighbours.
     Lengths,
     /// Each is at least its step's length times this.
     AtLeast(f64),
+    /// Each is at least its step's length, and depends on these heights.
+    Heights(&'a [f64]),
 }
 
 /// The steps worth taking after each arrival, for each set of exits, when costs are lengths.
@@ -139,6 +143,7 @@ pub(crate) fn search<const N: usize>(
     let (least_slowness, canonical) = match costs {
         Costs::Lengths => (1.0, Some(&*CANONICAL)),
         Costs::AtLeast(slowness) => (slowness, None),
+        Costs::Heights(_) => (1.0, None),
     };
     let (size, total) = (problem.size(), problem.open.count());
     let (mut distance_grid, mut arrival_grid) =
@@ -182,6 +187,11 @@ pub(crate) fn search<const N: usize>(
                 if new < old {
                     (distances[to], arrivals[to]) = (new, k as u8 + 1);
                     buckets.lower(old, new, to);
+                    let ahead = to.wrapping_add_signed(3 * moves.offsets[k]);
+                    prefetch_index(&*distances, ahead);
+                    if let Costs::Heights(heights) = costs {
+                        prefetch_index(heights, ahead);
+                    }
                 }
             }
         }

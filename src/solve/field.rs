@@ -94,6 +94,14 @@ impl Field {
         if distance <= self.problem.limit { distance } else { f64::INFINITY }
     }
 
+    /// Asks for a pixel's memory ahead of its use.
+    #[inline]
+    pub(crate) fn prefetch(&self, pixel: Pixel) {
+        if let Values::Blocks(blocks) = &self.values {
+            blocks.prefetch(pixel);
+        }
+    }
+
     /// Copies one row into `row`, which is as long as the field is wide.
     pub(crate) fn read_row(&self, y: usize, row: &mut [f64]) {
         self.read_unsigned_row(y, row);

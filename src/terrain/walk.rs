@@ -61,7 +61,7 @@ fn distances<const N: usize>(terrain: &Terrain, problem: Problem, rules: WalkRul
         0..8 => length((moves.lengths[step], heights[to] - heights[from])),
         _ => steps.pieces(from, step).map(length).sum(),
     };
-    let (values, trail) = search(&problem, &moves, Costs::AtLeast(1.0), cost);
+    let (values, trail) = search(&problem, &moves, Costs::Heights(heights), cost);
     Field::new(problem, values, trail)
 }
 

@@ -63,6 +63,11 @@ pub(super) fn descend(field: &Field, target: Pixel) -> Vec<Point> {
         if heading != Point::default() && here <= floor {
             floor = here.next_down();
             let (step, along) = leave(offset, heading, around.is_tight());
+            for aside in -2..=2 {
+                field.prefetch(
+                    pixel.step((6 * step.0 + 2 * aside * step.1, 4 * step.1 + aside * step.0)),
+                );
+            }
             (pixel, previous, offset) = (pixel.step(step), Some(step), entry(step, along));
         } else if is_source {
             break;

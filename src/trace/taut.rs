@@ -34,7 +34,12 @@ pub(super) fn tighten(points: &[Point], problem: &Problem) -> Vec<Point> {
     let mut taut: Vec<_> =
         (0..points.len()).into_par_iter().step_by(PIECE).flat_map_iter(both_ways).collect();
     taut.dedup();
-    if points.len() > PIECE { pull(&taut, is_clear) } else { taut }
+    // The joints between pieces show only on a path that has hardly any other bends.
+    if points.len() > PIECE && taut.len() < points.len() / 1000 {
+        pull(&taut, is_clear)
+    } else {
+        taut
+    }
 }
 
 /// From each kept point, goes on to the furthest one that `may_join` allows, found by doubling.

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::atomic::save;
 use super::format::{Format, Output};
-use super::picture::{Layout, png};
+use super::png::{Layout, png};
 use super::{geotiff, npy};
 use crate::error::Result;
 use crate::grid::{Georeference, Grid, Size};

@@ -9,6 +9,7 @@ mod network;
 mod npy;
 mod path;
 mod picture;
+mod png;
 mod study;
 mod svg;
 

@@ -1,16 +1,16 @@
 //! Saving figures and canvases.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use image::codecs::jpeg::JpegEncoder;
 
 use super::atomic::save;
 use super::format::{Format, Output};
+use super::png::raster_png;
 use super::{gif, svg};
 use crate::error::Result;
-use crate::grid::Size;
-use crate::render::{Canvas, Figure, Raster};
+use crate::render::{Canvas, Figure};
 
 impl Canvas<'_> {
     /// Saves the picture as PNG, JPEG or SVG, or as a GIF that animates the front and then the paths.
@@ -42,42 +42,4 @@ impl Figure {
             _ => raster_png(sink, &self.rasterise(size.area() > Self::MOST_SOFTENED)),
         })
     }
-}
-
-pub(super) fn raster_png(sink: impl Write, raster: &Raster) -> io::Result<()> {
-    match raster {
-        Raster::Colours(pixels) => {
-            png(sink, pixels.size(), Layout::Colour, bytemuck::cast_slice(pixels.values()))
-        }
-        Raster::Indexed { indices, palette } => png(
-            sink,
-            indices.size(),
-            Layout::Indexed(bytemuck::cast_slice(palette)),
-            indices.values(),
-        ),
-    }
-}
-
-pub(super) enum Layout<'a> {
-    Colour,
-    Indexed(&'a [u8]),
-    /// Sixteen bits a pixel, the high byte first.
-    DeepGrey,
-}
-
-pub(super) fn png(sink: impl Write, size: Size, layout: Layout, bytes: &[u8]) -> io::Result<()> {
-    let mut encoder = png::Encoder::new(sink, size.width as u32, size.height as u32);
-    match layout {
-        Layout::Colour => encoder.set_color(png::ColorType::Rgb),
-        Layout::DeepGrey => encoder.set_depth(png::BitDepth::Sixteen),
-        Layout::Indexed(palette) => {
-            encoder.set_color(png::ColorType::Indexed);
-            encoder.set_palette(palette);
-        }
-    }
-    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
-    encoder.set_filter(png::Filter::Up);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(bytes)?;
-    Ok(writer.finish()?)
 }

@@ -8,7 +8,7 @@ use svg::node::element::{Image, Path, Rectangle, Title};
 use svg::{Document, Node};
 use tiny_skia::PathSegment;
 
-use super::picture::raster_png;
+use super::png::raster_png;
 use crate::grid::Colour;
 use crate::render::{Figure, Item, Lines};
 

@@ -126,8 +126,7 @@ impl<'a> Block<'a> {
                 let old = std::mem::replace(&mut patch[pixel(-1)], new);
                 let mut has_changed = old != new;
                 if march.second_order.is_some() {
-                    has_changed |=
-                        std::mem::replace(&mut patch[pixel(-2)], deeper) != deeper;
+                    has_changed |= std::mem::replace(&mut patch[pixel(-2)], deeper) != deeper;
                 }
                 if has_changed && old.min(new) < patch[pixel(0)] && patch[pixel(0)].is_finite() {
                     match front {

@@ -66,6 +66,17 @@ impl<'a> Patch<'a> {
         }
     }
 
+    /// Asks for a tile's memory ahead of its visit.
+    #[inline]
+    pub fn prefetch(&self, tile: Pixel) {
+        let first = self.layout.index(Pixel::new(tile.x * TILE, tile.y * TILE));
+        for row in (0..TILE).map(|y| first + y * self.layout.stride) {
+            [row - GUTTER, row, row + 8, row + TILE]
+                .into_iter()
+                .for_each(|index| prefetch_index::prefetch_index(&*self.values, index));
+        }
+    }
+
     /// Notes that a tile has changed, in case it lies on the block's border.
     #[inline]
     pub fn note_change(&mut self, tile: Pixel) {

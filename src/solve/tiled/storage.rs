@@ -110,6 +110,14 @@ impl Blocks {
         stored.map_or(f64::INFINITY, |stored| self.time(stored[0]))
     }
 
+    #[inline]
+    pub fn prefetch(&self, pixel: Pixel) {
+        if let Some(stored) = self.layout.size.contains(pixel).then(|| self.stored(pixel)).flatten()
+        {
+            prefetch_index::prefetch_index(stored, 0);
+        }
+    }
+
     pub fn read_row(&self, y: usize, row: &mut [f64]) {
         vectorised!({
             for (x, part) in (0..).step_by(BLOCK).zip(row.chunks_mut(BLOCK)) {

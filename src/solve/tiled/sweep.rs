@@ -78,7 +78,20 @@ pub(super) fn sweep<U: Scheme>(
     // `u` and `v` count columns and rows downstream from the first pixel.
     let pixel = |u: isize, v: isize| first.step((u * dx, v * dy));
     let has_walls = march.problem.open.window(patch.corner, patch.size()).count() < width * height;
-    let speed = march.problem.speed.as_deref();
+    // Laid out like the patch: read straight from the picture, a diagonal would thrash the cache.
+    let all_slowness = march.problem.speed.as_ref().map(|speed| {
+        let mut all = vec![0.0f32; patch.values.len()];
+        for y in 0..height {
+            let (row, speeds) = (
+                &mut all[patch.layout.index(Pixel { x: 0, y })..][..width],
+                speed.values.row(patch.corner.y + y),
+            );
+            row.iter_mut()
+                .zip(&speeds[patch.corner.x..])
+                .for_each(|(slot, own)| *slot = speed.greatest / own);
+        }
+        all
+    });
     let (step, sides) =
         (dy * patch.layout.stride as isize - dx, [march.dx, march.dy].map(f64::from));
 
@@ -104,14 +117,8 @@ pub(super) fn sweep<U: Scheme>(
         let start = patch.layout.index(pixel(d - top, top));
         let index = |i: usize| start.wrapping_add_signed(i as isize * step);
         let slowness = &mut slowness[..count];
-        if let Some(speed) = speed {
-            let (speeds, stride) = (speed.values.values(), speed.values.size().width as isize);
-            let start = speed.values.size().index(patch.corner)
-                + speed.values.size().index(pixel(d - top, top));
-            for (i, slot) in slowness.iter_mut().enumerate() {
-                *slot = speeds[start.wrapping_add_signed(i as isize * (dy * stride - dx))].into();
-            }
-            slowness.iter_mut().for_each(|slot| *slot = f64::from(speed.greatest) / *slot);
+        if let Some(all) = &all_slowness {
+            slowness.iter_mut().enumerate().for_each(|(i, slot)| *slot = all[index(i)].into());
         }
 
         // Upstream along a row is the same `v` one diagonal back; along a column, the `v` before.
@@ -130,8 +137,9 @@ pub(super) fn sweep<U: Scheme>(
             )
             .lesser(UNREACHED);
         }
+        let values = &mut *patch.values;
         for (i, time) in times.iter_mut().enumerate() {
-            let slot = &mut patch.values[index(i)];
+            let slot = &mut values[index(i)];
             if has_walls && slot.is_infinite() { *time = UNREACHED } else { *slot = *time }
         }
     }

@@ -52,7 +52,10 @@ impl Tiles {
     #[inline]
     fn wake_beyond(&mut self, patch: &mut Patch, tile: Pixel, side: usize, news: News) {
         match tile.step(SIDES[side]) {
-            next if patch.tiles.contains(next) => self.wake(next, news),
+            next if patch.tiles.contains(next) => {
+                patch.prefetch(next);
+                self.wake(next, news);
+            }
             _ => patch.call(side, news.earliest),
         }
     }
