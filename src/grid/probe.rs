@@ -43,8 +43,9 @@ impl Mask {
 
     fn low_gap(&self, weight: fn(f64) -> f64) -> Option<usize> {
         let height = self.size().height;
+        let rows = (100_000 / self.size().width).clamp(16, 128);
         let mut gaps = Vec::new();
-        for y in (0..height).step_by((height / 128) | 1) {
+        for y in (0..height).step_by((height / rows) | 1) {
             let mut end = None;
             gaps.extend(self.runs(y).filter_map(|run| Some(run.start - end.replace(run.end)?)));
         }

@@ -69,17 +69,19 @@ fn touched((dx, dy): (isize, isize)) -> Vec<(isize, isize)> {
 fn exits(open: &Mask, steps: &[(isize, isize)]) -> Grid<u8> {
     let needs: Vec<_> = steps.iter().map(|&step| touched(step)).collect();
     Grid::from_rows(open.size(), |y, row| {
-        for (x, exits) in (0..).step_by(64).zip(row.chunks_mut(64)) {
-            for (k, cells) in needs.iter().enumerate() {
-                let clear = cells
-                    .iter()
-                    .fold(u64::MAX, |clear, &cell| clear & open.bits(Pixel { x, y }.step(cell)));
-                exits
-                    .iter_mut()
-                    .zip(Mask::unpack(clear))
-                    .for_each(|(bits, set)| *bits |= set & 1 << k);
+        crate::simd::vectorised!({
+            for (x, exits) in (0..).step_by(64).zip(row.chunks_mut(64)) {
+                for (k, cells) in needs.iter().enumerate() {
+                    let clear = cells.iter().fold(u64::MAX, |clear, &cell| {
+                        clear & open.bits(Pixel { x, y }.step(cell))
+                    });
+                    exits
+                        .iter_mut()
+                        .zip(Mask::unpack(clear))
+                        .for_each(|(bits, set)| *bits |= set & 1 << k);
+                }
             }
-        }
+        });
     })
 }
 

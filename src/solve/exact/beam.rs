@@ -99,6 +99,9 @@ pub(super) struct Scene {
     claimed: Mask,
     /// Intervals of slope that another root serves better.
     cuts: Vec<(f64, f64)>,
+    /// The pixels seen so far, and the rows crossed.
+    pub painted: usize,
+    pub advances: usize,
 }
 
 /// One row of cells across a beam, in the beam's axes.
@@ -129,7 +132,7 @@ impl Row {
 
 impl Scene {
     pub fn new(size: Size, cell: Cell) -> Self {
-        Self { cell, claimed: Mask::empty(size), cuts: Vec::new() }
+        Self { cell, claimed: Mask::empty(size), cuts: Vec::new(), painted: 0, advances: 0 }
     }
 
     /// Marks a corner as a root, unless it is one already.
@@ -139,15 +142,15 @@ impl Scene {
         is_new
     }
 
-    /// Moves a beam on by one row, and says how many pixels it saw for the first time.
+    /// Moves a beam on, row by row, until it ends or leaves the current band.
     #[inline(always)]
-    pub fn advance(&mut self, view: &mut View, beam: Beam, schedule: &mut Schedule) -> usize {
+    pub fn follow(&mut self, view: &mut View, mut beam: Beam, schedule: &mut Schedule) {
         let (root, size) = (view.roots[beam.root as usize], self.claimed.size());
         let (origin, sides) =
             (beam.turned(root.at), beam.turned(Point::new(self.cell.dx, self.cell.dy)));
         let (along, across, cells) =
             if beam.vertical { (size.width, 1, size.width) } else { (1, size.width, size.height) };
-        let row = Row {
+        let mut row = Row {
             root,
             origin,
             cell: Cell { dx: sides.x, dy: sides.y },
@@ -157,25 +160,47 @@ impl Scene {
             near: if beam.row > 0.5 { beam.row - 0.5 } else { 0.0 },
             far: beam.row + 0.5,
         };
-        let cell_at = |v: f64| whole(origin.y + v).clamp(0, cells as i32 - 1) as usize;
+        while let Some(next) = self.advance(view, &row, cells, beam, schedule) {
+            beam = next;
+            (row.first, row.near, row.far) =
+                (row.first.wrapping_add_signed(row.onward), row.far, row.far + 1.0);
+        }
+    }
+
+    /// Moves a beam across one row of `cells` cells. Returns one of the pieces that are due next.
+    #[inline(always)]
+    fn advance(
+        &mut self,
+        view: &mut View,
+        row: &Row,
+        cells: usize,
+        beam: Beam,
+        schedule: &mut Schedule,
+    ) -> Option<Beam> {
+        let cell_at = |v: f64| whole(row.origin.y + v).clamp(0, cells as i32 - 1) as usize;
         let first = cell_at(beam.low * if beam.low < 0.0 { row.far } else { row.near } - SLACK);
         let last = cell_at(beam.high * if beam.high > 0.0 { row.far } else { row.near } + SLACK);
+        prefetch_index::prefetch_index(
+            &*view.owners,
+            row.index(first).wrapping_add_signed(4 * row.onward),
+        );
+        self.advances += 1;
 
-        let (mut painted, mut start) = (0, first);
+        let (mut next, mut start) = (None, first);
         while start <= last {
             let owners = &*view.owners;
             let end =
                 (start..last + 1).find(|&cell| owners[row.index(cell)] == WALL).unwrap_or(last + 1);
             if start < end {
                 let walls = [(start > first).then(|| start - 1), (end <= last).then_some(end)];
-                if let Some(piece) = self.clip(owners, &row, beam, walls, schedule) {
-                    painted += self.paint(view, &row, &piece, start..end);
-                    self.pass_on(&row, piece, schedule);
+                if let Some(piece) = self.clip(owners, row, beam, walls, schedule) {
+                    self.painted += self.paint(view, row, &piece, start..end);
+                    self.pass_on(row, piece, schedule, &mut next);
                 }
             }
             start = end + 1;
         }
-        painted
+        next
     }
 
     /// The part of a beam that passes between the walls at the ends of a free run. The corners that
@@ -272,15 +297,20 @@ impl Scene {
         }
     }
 
-    /// Schedules what the cuts leave of a beam for its next row.
+    /// Schedules what the cuts leave of a beam for its next row, but keeps the last that is due in `next`.
     #[inline(always)]
-    fn pass_on(&mut self, row: &Row, beam: Beam, schedule: &mut Schedule) {
+    fn pass_on(&mut self, row: &Row, beam: Beam, schedule: &mut Schedule, next: &mut Option<Beam>) {
         let mut emit = |low: f64, high: f64| {
             if low < high {
                 let flattest = if low > 0.0 { low } else { high.min(0.0) };
                 let distance =
                     row.root.distance + row.far * row.cell.measure(Point::new(1.0, flattest));
-                schedule.add_beam(distance, Beam { row: beam.row + 1.0, low, high, ..beam });
+                let piece = Beam { row: beam.row + 1.0, low, high, ..beam };
+                if !schedule.is_due(distance) {
+                    schedule.add_beam(distance, piece);
+                } else if let Some(earlier) = next.replace(piece) {
+                    schedule.add_beam(0.0, earlier);
+                }
             }
         };
         if self.cuts.len() > 1 {

@@ -6,6 +6,8 @@
 
 use std::collections::BTreeMap;
 
+use prefetch_index::prefetch_index;
+
 use super::beam::{Beam, Corner, Scene, View};
 use crate::grid::{Buffer, Cell, Grid, Mask, Pixel, Point, Size};
 use crate::solve::{MinHeap, Problem};
@@ -101,14 +103,13 @@ impl Sight {
     }
 
     fn run(&mut self, problem: &Problem, schedule: &mut Schedule) {
-        let (total, mut painted) = (problem.open.count(), 0);
+        let total = problem.open.count();
         let mut scene = Scene::new(self.owners.size(), self.cell);
         while schedule.open_next_band() {
             loop {
                 let mut view = View { owners: self.owners.values_mut(), roots: &self.roots };
                 while let Some(beam) = schedule.stack.pop() {
-                    painted += scene.advance(&mut view, beam, schedule);
-                    self.advances += 1;
+                    scene.follow(&mut view, beam, schedule);
                 }
                 let Some((distance, corner)) = schedule.next_corner() else { break };
                 if scene.claim(corner.at) {
@@ -119,11 +120,12 @@ impl Sight {
                         parent: corner.seen_by.root,
                         source,
                     });
-                    schedule.stack.extend(corner.shadow(root));
+                    corner.shadow(root).for_each(|beam| schedule.stack.push(beam));
                 }
             }
-            problem.progress.report(painted, total);
+            problem.progress.report(scene.painted, total);
         }
+        self.advances = scene.advances;
     }
 
     fn root(&self, pixel: Pixel) -> Root {
@@ -141,9 +143,12 @@ impl Sight {
     pub fn distances(&self) -> Grid<f64> {
         let roots = &self.roots[..];
         Grid::from_rows(self.size, |y, row| {
+            let below = self.owners.row(y + 2);
             for (x, (slot, &owner)) in row.iter_mut().zip(&self.owners.row(y + 1)[1..]).enumerate()
             {
-                let root = &roots[if owner == WALL { UNSEEN } else { owner } as usize];
+                prefetch_index(roots, below.get(x + 1).map_or(0, |&owner| owner as usize));
+                let root =
+                    &roots[std::hint::select_unpredictable(owner == WALL, UNSEEN, owner) as usize];
                 *slot = root.reach(Pixel::new(x + 1, y + 1).centre(), self.cell);
             }
             self.cores.runs(y).for_each(|run| row[run].fill(0.0));
@@ -215,10 +220,15 @@ impl Schedule {
         }
     }
 
+    #[inline]
+    pub fn is_due(&self, distance: f64) -> bool {
+        distance <= self.band_end
+    }
+
     /// `distance` is the least that anything the beam has yet to see can have.
     #[inline]
     pub fn add_beam(&mut self, distance: f64, beam: Beam) {
-        if distance <= self.band_end {
+        if self.is_due(distance) {
             self.stack.push(beam);
         } else if distance <= self.limit {
             self.later.entry((distance / self.band_width) as u64).or_default().push(beam);

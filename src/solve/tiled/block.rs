@@ -3,7 +3,7 @@
 use fearless_simd::dispatch;
 
 use super::March;
-use super::corridors::Corridors;
+use super::corridors::{Bytes, Corridors};
 use super::patch::Patch;
 use super::storage::{BLOCK, HALO, TILE};
 use super::tiles::Tiles;
@@ -18,27 +18,29 @@ pub(super) struct Strip {
 }
 
 /// What waits to be updated in a block.
-enum Front {
+enum Front<'a> {
     Tiles(Box<Tiles>),
-    Corridors(Corridors),
+    Corridors(Corridors<'a>),
 }
 
 pub(super) struct Block<'a> {
     patch: Patch<'a>,
     /// `None` until the block's first turn.
-    front: Option<Front>,
-    pub is_cleared: bool,
+    front: Option<Front<'a>>,
+    /// Zeroed memory, which is touched only if the block turns out to be corridors.
+    spare: Option<&'a mut Bytes>,
     pub seeds: Vec<(Pixel, f64)>,
     pub inbox: Vec<Strip>,
     outbox: [Vec<Strip>; 4],
 }
 
 impl<'a> Block<'a> {
-    pub fn new(patch: Patch<'a>) -> Self {
+    pub fn new((patch, spare): (Patch<'a>, &'a mut Bytes)) -> Self {
         Self {
             patch,
             front: None,
-            is_cleared: false,
+            spare: Some(spare),
+
             seeds: Vec::new(),
             inbox: Vec::new(),
             outbox: Default::default(),
@@ -79,23 +81,37 @@ impl<'a> Block<'a> {
         settled
     }
 
-    /// Gets the block's memory ready, unless that was done.
-    pub fn clear(&mut self, march: &March) {
-        if !std::mem::replace(&mut self.is_cleared, true) {
-            dispatch!(march.level, simd => self.patch.clear(simd, &march.problem.open));
-        }
+    /// Has the system supply the block's memory, which takes as long as a march on open ground.
+    pub fn touch(&mut self, spare_too: bool) {
+        const PAGE: usize = 4096;
+        self.patch
+            .values
+            .iter_mut()
+            .step_by(PAGE / size_of::<f64>())
+            .for_each(|value| *value = f64::INFINITY);
+        let spare = self
+            .spare
+            .iter_mut()
+            .filter(|_| spare_too)
+            .flat_map(|bytes| bytes.iter_mut().step_by(PAGE));
+        spare.for_each(|byte| *byte = std::hint::black_box(0));
     }
 
-    fn begin(&mut self, march: &March) -> Front {
-        self.clear(march);
+    /// Whether its turns are too short to be worth passing to another core.
+    pub fn is_quick(&self) -> bool {
+        matches!(self.front, Some(Front::Corridors(_)))
+    }
+
+    fn begin(&mut self, march: &March) -> Front<'a> {
         let (patch, problem) = (&mut self.patch, march.problem);
+        dispatch!(march.level, simd => patch.clear(simd, &problem.open));
         let is_plain = problem.speed.is_none() && march.dx == march.dy;
-        let mut front =
-            if is_plain && Corridors::suit(patch, &problem.open, march.second_order.is_some()) {
-                Front::Corridors(Corridors::new(patch, &problem.open))
-            } else {
-                Front::Tiles(Box::default())
-            };
+        let suits_corridors =
+            is_plain && Corridors::suit(patch, &problem.open, march.second_order.is_some());
+        let mut front = match self.spare.take().filter(|_| suits_corridors) {
+            Some(bytes) => Front::Corridors(Corridors::new(patch, &problem.open, bytes)),
+            None => Front::Tiles(Box::default()),
+        };
         let shapes = problem
             .shapes
             .as_ref()
@@ -156,7 +172,7 @@ impl<'a> Block<'a> {
     }
 }
 
-impl Front {
+impl Front<'_> {
     /// Takes note of a source.
     fn spread_from(&mut self, patch: &mut Patch, pixel: Pixel, start: f64) {
         match self {

@@ -1,7 +1,10 @@
 //! Marching through corridors one pixel wide, where the front is a few single pixels.
 //!
-//! Nearly every step there adds exactly 1, so a first-in first-out queue keeps pixels in order. The
-//! march steers by a byte for each pixel and only writes the times, so it seldom waits for memory.
+//! Nearly every step there adds exactly 1. So each branch of the front simply runs along its corridor,
+//! steering by a byte for each pixel, until a common deadline. Where two branches meet, the later one
+//! is put right by the full update, and deadlines come closer together while that goes on.
+
+use prefetch_index::prefetch_index;
 
 use super::March;
 use super::patch::Patch;
@@ -14,62 +17,56 @@ use crate::solve::{MinHeap, eikonal};
 const WAYS: u8 = 0b1111;
 const ON_BORDER: u8 = 1 << 4;
 const REACHED: u8 = 1 << 5;
-/// How each side changes a pixel's place, which is its row and column as one number.
-const STEPS: [i16; 4] = [-1, 1, -(BLOCK as i16), BLOCK as i16];
+/// How each side changes a pixel's place, which is its row and column as one number: 16 bits a side.
+const STEPS: u64 = 0x0100_ff00_0001_ffff;
+/// The most steps from one deadline to the next.
+const LONGEST_RUN: f64 = 128.0;
 
-/// A front of more pixels than this spills into the heap.
-const QUEUE: usize = 256;
+pub(super) type Bytes = [u8; BLOCK * BLOCK];
 
-pub(super) struct Corridors {
-    pixels: Box<[u8; BLOCK * BLOCK]>,
+pub(super) struct Corridors<'a> {
+    pixels: &'a mut Bytes,
     /// Pixels that were lowered out of turn: sources, news from other blocks, and meeting fronts.
     arrivals: MinHeap,
+    /// The steps from one deadline to the next.
+    run: f64,
+    meetings: usize,
+    /// Empty between turns, and kept for their memory.
+    branches: [Vec<Branch>; 2],
 }
 
-/// A ring of pixels: the time of each, and its place above its byte less the way it was reached by.
-struct Queue {
-    times: [f64; QUEUE],
-    entries: [u32; QUEUE],
-    head: usize,
-    tail: usize,
+/// A reached pixel that has yet to spread.
+#[derive(Clone, Copy)]
+struct Branch {
+    time: f64,
+    place: u16,
+    /// Its byte, less the ways that it has come by or gone down.
+    byte: u8,
 }
 
-impl Queue {
-    #[inline]
-    fn push(&mut self, time: f64, place: u16, byte: u8) {
-        (self.times[self.tail % QUEUE], self.entries[self.tail % QUEUE]) =
-            (time, u32::from(place) << 8 | u32::from(byte));
-        self.tail += 1;
-    }
-
-    #[inline]
-    fn pop_up_to(&mut self, limit: f64) -> Option<(f64, u16, u8)> {
-        let (time, entry) = (self.times[self.head % QUEUE], self.entries[self.head % QUEUE]);
-        (self.head < self.tail && time <= limit).then(|| {
-            self.head += 1;
-            (time, (entry >> 8) as u16, entry as u8)
-        })
-    }
-}
-
-impl Corridors {
-    /// Whether hardly any of a block's free pixels belong to a free 2 × 2 square. If none does,
-    /// second order has nothing to add to first.
+impl<'a> Corridors<'a> {
+    /// Whether hardly any of a block's free pixels are crossroads or in a free 2 × 2 square. With no
+    /// such square, second order has nothing to add to first.
     pub fn suit(patch: &Patch, open: &Mask, is_second_order: bool) -> bool {
-        let (size, mut free, mut roomy) = (patch.size(), 0, 0);
+        let (size, mut free, mut roomy, mut crossings) = (patch.size(), 0, 0, 0);
         for y in (0..size.height).step_by(if is_second_order { 1 } else { 5 }) {
             for x in (0..size.width).step_by(64) {
                 let (row, next) =
                     (patch.bits(open, Pixel::new(x, y)), patch.bits(open, Pixel::new(x, y + 1)));
                 free += row.count_ones();
                 roomy += (row & next & (row & next) >> 1).count_ones();
+                crossings += (row
+                    & next
+                    & row << 1
+                    & row >> 1
+                    & patch.bits(open, Pixel::new(x, y).step((0, -1))))
+                .count_ones();
             }
         }
-        if is_second_order { roomy == 0 } else { roomy * 16 < free }
+        (roomy + crossings) * 16 < free && (roomy == 0 || !is_second_order)
     }
 
-    pub fn new(patch: &Patch, open: &Mask) -> Self {
-        let mut pixels: Box<[u8; BLOCK * BLOCK]> = bytemuck::zeroed_box();
+    pub fn new(patch: &Patch, open: &Mask, pixels: &'a mut Bytes) -> Self {
         let within = open.window(patch.corner, patch.size());
         vectorised!({
             for (y, row) in pixels.chunks_mut(BLOCK).enumerate().take(patch.size().height) {
@@ -85,7 +82,13 @@ impl Corridors {
                 row.iter_mut().step_by(border).for_each(|byte| *byte |= ON_BORDER);
             }
         });
-        Self { pixels, arrivals: MinHeap::default() }
+        Self {
+            pixels,
+            arrivals: MinHeap::default(),
+            run: LONGEST_RUN,
+            meetings: 0,
+            branches: Default::default(),
+        }
     }
 
     pub fn least(&self) -> f64 {
@@ -104,6 +107,7 @@ impl Corridors {
         let time = eikonal::square(left.min(right), up.min(down), 1.0);
         if time < patch[pixel] {
             patch[pixel] = time;
+            self.meetings += 1;
             self.spread_from(pixel, time);
         }
     }
@@ -111,41 +115,84 @@ impl Corridors {
     /// Marches for one turn.
     pub fn march(&mut self, patch: &mut Patch, march: &March) {
         let until = march.limit.min(self.least() + march.turn);
-        let mut queue = Queue { times: [0.0; QUEUE], entries: [0; QUEUE], head: 0, tail: 0 };
-        let (stride, origin) = (patch.layout.stride, patch.layout.index(Pixel::default()));
-        let mut next_arrival = self.least();
-        loop {
-            let (time, place, byte) =
-                match queue.pop_up_to(if until < next_arrival { until } else { next_arrival }) {
-                    Some(next) => next,
-                    None => {
-                        let Some((time, place)) = self.arrivals.pop_up_to(until) else { break };
-                        next_arrival = self.least();
-                        (time, place as u16, self.pixels[place])
-                    }
-                };
-            if byte & ON_BORDER != 0 {
-                tell_neighbours(patch, pixel_at(place), time);
+        let [mut due, mut later] = std::mem::take(&mut self.branches);
+        let mut deadline = 0.0;
+        while let start = if later.is_empty() { self.least() } else { deadline }
+            && start <= until
+        {
+            (deadline, self.meetings) = (start + self.run, 0);
+            // A branch whose pixel has been lowered since is among the arrivals now.
+            due.extend(
+                later.drain(..).filter(|branch| branch.time <= patch[pixel_at(branch.place)]),
+            );
+            while let Some(branch) = due.pop().or_else(|| self.arrival_before(deadline)) {
+                later.extend(self.follow(patch, branch, deadline, &mut due));
             }
-            let mut ways = byte & WAYS;
-            while ways != 0 {
-                let side = ways.trailing_zeros() as usize % 4;
-                ways &= ways - 1;
-                let next = place.wrapping_add_signed(STEPS[side]);
-                let (byte, Pixel { x, y }) = (self.pixels[usize::from(next)], pixel_at(next));
-                if byte & REACHED == 0 && queue.tail - queue.head < QUEUE {
-                    self.pixels[usize::from(next)] = byte | REACHED;
-                    patch.values[origin + y * stride + x] = time + 1.0;
-                    queue.push(time + 1.0, next, byte & !(1 << (side ^ 1)));
-                } else if time < patch[Pixel { x, y }] {
-                    self.improve(patch, Pixel { x, y });
-                    next_arrival = self.least();
+            self.run = if self.meetings > 8 {
+                (self.run / 4.0).max(2.0)
+            } else {
+                (2.0 * self.run).min(LONGEST_RUN)
+            };
+        }
+        later.drain(..).for_each(|branch| self.arrivals.push(branch.time, branch.place.into()));
+        self.branches = [due, later];
+    }
+
+    fn arrival_before(&mut self, deadline: f64) -> Option<Branch> {
+        let (time, place) = self.arrivals.pop_up_to(deadline.next_down())?;
+        Some(Branch { time, place: place as u16, byte: self.pixels[place] })
+    }
+
+    /// Runs along a corridor, leaving its forks in `due`. Returns the branch if the deadline stops it.
+    #[inline]
+    fn follow(
+        &mut self,
+        patch: &mut Patch,
+        branch: Branch,
+        deadline: f64,
+        due: &mut Vec<Branch>,
+    ) -> Option<Branch> {
+        let (Branch { mut time, mut place, mut byte }, layout) = (branch, patch.layout);
+        while time < deadline {
+            let ways = u32::from(byte & (WAYS | ON_BORDER));
+            if !ways.is_power_of_two() || ways == u32::from(ON_BORDER) {
+                if byte & ON_BORDER != 0 {
+                    tell_neighbours(patch, pixel_at(place), time);
+                }
+                match byte & WAYS {
+                    0 => return None,
+                    ways if !ways.is_power_of_two() => {
+                        due.push(Branch { time, place, byte: ways & (ways - 1) })
+                    }
+                    _ => {}
                 }
             }
+            let side = ways.trailing_zeros();
+            place = place.wrapping_add((STEPS >> (16 * side)) as u16);
+            byte = self.pixels[usize::from(place)];
+            if byte & REACHED != 0 {
+                if time < patch[pixel_at(place)] {
+                    self.improve(patch, pixel_at(place));
+                }
+                return None;
+            }
+            time += 1.0;
+            self.pixels[usize::from(place)] = byte | REACHED;
+            let index = layout.index(pixel_at(place));
+            patch.values[index] = time;
+            for rows in [-3, 3] {
+                prefetch_index(
+                    &self.pixels[..],
+                    usize::from(place).wrapping_add_signed(rows * BLOCK as isize),
+                );
+                prefetch_index(
+                    &*patch.values,
+                    index.wrapping_add_signed(rows * layout.stride as isize),
+                );
+            }
+            byte &= !(1 << (side ^ 1));
         }
-        while let Some((time, place, _)) = queue.pop_up_to(f64::INFINITY) {
-            self.arrivals.push(time, place.into());
-        }
+        Some(Branch { time, place, byte })
     }
 }
 

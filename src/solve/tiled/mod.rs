@@ -8,8 +8,8 @@
 //! - In a block, a min-heap orders [`tiles`] of 16 × 16 pixels.
 //! - A [`visit`] settles one tile by SIMD iteration.
 //!
-//! Two kinds of block have a short cut. One [`sweep`] does most of open ground, and a queue of
-//! pixels follows one-pixel [`corridors`], where SIMD has nothing to do.
+//! Two kinds of block have a short cut. One [`sweep`] does most of open ground, and single
+//! pixels run along one-pixel [`corridors`], where SIMD has nothing to do.
 
 mod block;
 mod corridors;
@@ -28,14 +28,16 @@ use self::storage::BLOCK;
 pub(crate) use self::storage::Blocks;
 use super::Problem;
 use super::second_order::SecondOrder;
-use crate::grid::Pixel;
+use crate::grid::{Buffer, Pixel};
 
 /// A strip narrower than this would be mostly padding, and its front is too short to slow a heap.
 const NARROWEST: usize = 8;
 /// The dearest step may be this many times the cheapest before `f32` could overflow.
 const WIDEST_CONTRAST: f64 = 1e12;
-/// A block's turn ends when its front has gone this many typical steps.
-const TURN: f64 = 2.0 * BLOCK as f64;
+/// How many typical steps a turn lasts, and how near in time two fronts must be to count as one.
+/// A maze has few branches to share between threads, so its turns must be short and overlap.
+const IN_THE_OPEN: (f64, f64) = (1024.0, 2048.0);
+const IN_A_MAZE: (f64, f64) = (384.0, 32.0);
 
 /// What every block needs to know. Times are in units of the cheapest step.
 struct March<'a> {
@@ -48,6 +50,8 @@ struct March<'a> {
     /// No path within one tile takes longer than this.
     horizon: f64,
     turn: f64,
+    /// Neighbouring blocks whose fronts are within this of each other take their turns in order.
+    related: f64,
     limit: f64,
 }
 
@@ -69,6 +73,10 @@ pub(super) fn march(
     {
         return None;
     }
+    let has_narrow_corridors =
+        || problem.walls.usual_gap().is_some_and(|gap| (2..=32).contains(&gap));
+    let is_maze = size.shrunk(BLOCK).area() > 2 && second_order.is_none() && has_narrow_corridors();
+    let (turn, related) = if is_maze { IN_A_MAZE } else { IN_THE_OPEN };
     let march = March {
         problem,
         second_order,
@@ -76,12 +84,14 @@ pub(super) fn march(
         dx: (cell.dx / cell.shorter_side()) as f32,
         dy: (cell.dy / cell.shorter_side()) as f32,
         horizon: 256.0 * dearest,
-        turn: TURN * aspect * greatest / typical,
+        turn: turn * aspect * greatest / typical,
+        related: if problem.speed.is_some() { f64::INFINITY } else { related * aspect },
         limit: (problem.limit / unit * (1.0 + 1e-9)).min(f64::MAX),
     };
     let mut storage = Blocks::new(size, unit);
     let layout = storage.layout;
-    let mut blocks: Vec<_> = storage.patches().map(Block::new).collect();
+    let mut spare = Buffer::zeroed(layout.count());
+    let mut blocks: Vec<_> = storage.patches().zip(spare.iter_mut()).map(Block::new).collect();
     let mut keys = vec![f64::INFINITY; blocks.len()];
     for seed in problem.seeds.iter() {
         let (id, start) = (layout.block_of(seed.pixel), seed.start / unit);

@@ -18,6 +18,8 @@ use crate::grid::SIDES;
 const LINE: usize = 16;
 /// A thread looks this far down the line for a block that it had last.
 const AFFINITY: usize = 8;
+/// After a quick turn, a helper sits out this many.
+const QUICK_TURNS: usize = 64;
 /// How often an idle thread looks for news before it lets others have its core.
 const SPINS: usize = 2000;
 
@@ -56,9 +58,11 @@ pub(super) struct Schedule<'a> {
     /// The blocks that have a finite key.
     waiting: Vec<usize>,
     line: VecDeque<Turn>,
-    /// The blocks that an idle thread may yet clear ahead of the front.
-    uncleared: std::ops::Range<usize>,
+    /// The blocks that an idle thread may yet get memory for, ahead of the front.
+    untouched: std::ops::Range<usize>,
     begun: usize,
+    /// Whether the last turn was quick, as the next is then likely to be.
+    was_quick: bool,
     has_failed: bool,
 }
 
@@ -77,14 +81,15 @@ impl<'a> Schedule<'a> {
         };
         let slots: Vec<_> = blocks.into_iter().enumerate().map(slot).collect();
         // A march that stops early should not pay for memory that it never reaches.
-        let uncleared = 0..if march.problem.limit == f64::MAX { slots.len() } else { 0 };
+        let untouched = 0..if march.problem.limit == f64::MAX { slots.len() } else { 0 };
         let mut schedule = Self {
             march,
             slots,
             waiting: Vec::new(),
             line: VecDeque::new(),
-            uncleared,
+            untouched,
             begun: 0,
+            was_quick: false,
             has_failed: false,
         };
         keys.into_iter().enumerate().for_each(|(id, key)| schedule.wake(id, key));
@@ -118,10 +123,13 @@ impl<'a> Schedule<'a> {
 
     /// A waiting turn, for choice one whose block this thread had last.
     fn take_turn(&mut self, thread: usize) -> Option<(usize, Boxed<'a>)> {
-        let open = self
-            .line
-            .iter_mut()
-            .filter(|turn| turn.stage == Stage::Waiting && self.slots[turn.block].block.is_some());
+        let may_take = |block: &Boxed| {
+            thread == 0 || !block.is_quick() && (block.has_begun() || !self.was_quick)
+        };
+        let open = self.line.iter_mut().filter(|turn| {
+            turn.stage == Stage::Waiting
+                && self.slots[turn.block].block.as_ref().is_some_and(may_take)
+        });
         let turn =
             open.take(AFFINITY).min_by_key(|turn| self.slots[turn.block].thread != thread)?;
         let slot = &mut self.slots[turn.block];
@@ -133,10 +141,10 @@ impl<'a> Schedule<'a> {
     }
 
     /// A block that the front has yet to come near, for a thread with nothing better to do.
-    fn take_uncleared(&mut self) -> Option<(usize, Boxed<'a>)> {
-        self.uncleared.find_map(|id| {
+    fn take_untouched(&mut self) -> Option<(usize, Boxed<'a>)> {
+        self.untouched.find_map(|id| {
             let slot = &mut self.slots[id];
-            Some((id, slot.block.take_if(|block| !block.is_cleared && slot.turn_key.is_none())?))
+            Some((id, slot.block.take_if(|block| !block.has_begun() && slot.turn_key.is_none())?))
         })
     }
 
@@ -148,6 +156,10 @@ impl<'a> Schedule<'a> {
             .for_each(|turn| turn.stage = Stage::Finished);
         while let Some(turn) = self.line.pop_front_if(|turn| turn.stage == Stage::Finished) {
             self.deliver(turn.block);
+            let post = &mut self.slots[turn.block].post;
+            if post.is_empty() {
+                *post = turn.post; // empty too, but it has room
+            }
             self.fill_line();
         }
     }
@@ -155,6 +167,7 @@ impl<'a> Schedule<'a> {
     /// Posts a block's changed borders, and wakes the neighbours that they matter to.
     fn deliver(&mut self, id: usize) {
         let Some(mut block) = self.slots[id].block.take() else { return };
+        self.was_quick = block.is_quick();
         self.wake(id, block.key());
         for (side, neighbour) in self.slots[id].neighbours.into_iter().enumerate() {
             let (key, strips) = block.take_post(side);
@@ -180,9 +193,7 @@ impl<'a> Schedule<'a> {
     /// is at a far different time is in another corridor, and is no reason to wait.
     fn is_ready(&self, id: usize) -> bool {
         let Slot { key, turn_key, neighbours, .. } = &self.slots[id];
-        let is_related = |other: f64| {
-            self.march.problem.speed.is_some() || (other - key).abs() < 2.0 * self.march.turn
-        };
+        let is_related = |other: f64| (other - key).abs() < self.march.related;
         let is_ahead = |&other: &usize| {
             let slot = &self.slots[other];
             slot.turn_key.is_some_and(is_related)
@@ -225,20 +236,25 @@ impl<'a> Shared<'a> {
         let mut schedule = self.lock();
         while !schedule.line.is_empty() && !schedule.has_failed {
             let turn = schedule.take_turn(thread);
-            let (is_turn, taken) = (turn.is_some(), turn.or_else(|| schedule.take_uncleared()));
-            let (begun, count, seen) =
-                (schedule.begun, schedule.slots.len(), self.changes.load(Ordering::Relaxed));
+            let (is_turn, taken) = (turn.is_some(), turn.or_else(|| schedule.take_untouched()));
+            let (begun, count, was_quick) =
+                (schedule.begun, schedule.slots.len(), schedule.was_quick);
+            // While turns are quick, a helper that kept looking would only be in the first thread's way.
+            let next_look = self.changes.load(Ordering::Relaxed)
+                + if was_quick && thread != 0 { QUICK_TURNS } else { 1 };
             drop(schedule);
             let Some((id, mut block)) = taken else {
-                for spins in (0..).take_while(|_| self.changes.load(Ordering::Relaxed) == seen) {
+                for spins in (0..).take_while(|_| self.changes.load(Ordering::Relaxed) < next_look)
+                {
                     if spins < SPINS { std::hint::spin_loop() } else { std::thread::yield_now() }
                 }
                 schedule = self.lock();
                 continue;
             };
-            if !block.has_begun() {
+            if !is_turn {
+                block.touch(was_quick);
+            } else if !block.has_begun() {
                 self.march.problem.progress.report(begun, count);
-                block.clear(self.march);
             }
             let has_failed = is_turn && !block.take_turn(self.march);
             schedule = self.lock();
@@ -258,14 +274,15 @@ impl<'a> Shared<'a> {
     }
 }
 
-/// Stops the other threads if this one unwinds, as it does when a progress callback panics.
+/// Wakes the other threads when this one leaves, and stops them if it leaves by unwinding, as it
+/// does when a progress callback panics.
 struct Alarm<'s, 'a>(&'s Shared<'a>);
 
 impl Drop for Alarm<'_, '_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
             self.0.lock().has_failed = true;
-            self.0.changes.fetch_add(1, Ordering::Relaxed);
         }
+        self.0.changes.fetch_add(QUICK_TURNS, Ordering::Relaxed);
     }
 }

@@ -14,6 +14,7 @@ use crate::solve::eikonal::{Axis, Real};
 
 /// A block whose rows meet more wall edges than this, on average, is more shadow than open ground.
 const MOST_EDGES: usize = 4;
+const LANES: usize = 16;
 /// Neighbours that differ by less than this are level.
 const LEVEL: f64 = 1e-5;
 
@@ -96,8 +97,8 @@ pub(super) fn sweep<U: Scheme>(
         (dy * patch.layout.stride as isize - dx, [march.dx, march.dy].map(f64::from));
 
     // The last three diagonals, each indexed by `v + HALO`.
-    let mut diagonals = [[UNREACHED; BLOCK + 2 * HALO]; 3];
-    let mut slowness = [1.0; BLOCK];
+    let mut diagonals = [[UNREACHED; BLOCK + HALO + LANES]; 3];
+    let mut slowness = [1.0; BLOCK + LANES];
     for diagonal in 0..width + height - 1 {
         let rows = (diagonal + 1).saturating_sub(width)..height.min(diagonal + 1);
         let (count, d, top) = (rows.len(), diagonal as isize, rows.start as isize);
@@ -116,27 +117,35 @@ pub(super) fn sweep<U: Scheme>(
         }
         let start = patch.layout.index(pixel(d - top, top));
         let index = |i: usize| start.wrapping_add_signed(i as isize * step);
-        let slowness = &mut slowness[..count];
         if let Some(all) = &all_slowness {
-            slowness.iter_mut().enumerate().for_each(|(i, slot)| *slot = all[index(i)].into());
+            slowness[..count]
+                .iter_mut()
+                .enumerate()
+                .for_each(|(i, slot)| *slot = all[index(i)].into());
         }
 
         // Upstream along a row is the same `v` one diagonal back; along a column, the `v` before.
-        let shifted = |diagonal: usize| HALO + rows.start - diagonal..HALO + rows.end - diagonal;
-        let (left, up, far_left, far_up) =
-            (&near[shifted(0)], &near[shifted(1)], &far[shifted(0)], &far[shifted(2)]);
-        let times = &mut new[shifted(0)];
-        for i in 0..count {
+        // The last lanes may run past the diagonal's end, where nothing reads them.
+        for done in (0..count).step_by(LANES) {
+            let at = HALO + rows.start + done;
+            let lanes = |values: &[f64], first: usize| {
+                *values[first..].first_chunk::<LANES>().unwrap_or(&[0.0; LANES])
+            };
+            let [left, up, far_left, far_up, f] = [
+                lanes(near, at),
+                lanes(near, at - 1),
+                lanes(far, at),
+                lanes(far, at - 2),
+                lanes(&slowness, done),
+            ];
             let axis = |near, far| Axis { near: [near, f64::INFINITY], far: [far, f64::INFINITY] };
-            times[i] = U::update(
-                axis(left[i], far_left[i]),
-                axis(up[i], far_up[i]),
-                slowness[i],
-                sides,
-                1.0,
-            )
-            .lesser(UNREACHED);
+            for (i, time) in new[at..at + LANES].iter_mut().enumerate() {
+                *time =
+                    U::update(axis(left[i], far_left[i]), axis(up[i], far_up[i]), f[i], sides, 1.0)
+                        .lesser(UNREACHED);
+            }
         }
+        let times = &mut new[HALO + rows.start..][..count];
         let values = &mut *patch.values;
         for (i, time) in times.iter_mut().enumerate() {
             let slot = &mut values[index(i)];

@@ -218,7 +218,8 @@ fn relax<S: Simd, U: Scheme, const IS_RED: bool>(
     ceiling: f32x16<S>,
 ) -> f32x16<S> {
     let in_upper_row = mask32x16::from_bitmask(ceiling.simd, if IS_RED { 0x5555 } else { 0xaaaa });
-    let mut change = -ceiling;
+    // Reading what this pass has just written would chain its updates one after another.
+    let (mut change, before) = (-ceiling, own.times);
     for k in 0..PAIRS {
         let (old, beside, flank) = (own.times[k + 1], other.times[k + 1], other.flanks[k]);
         let across = Axis {
@@ -229,8 +230,8 @@ fn relax<S: Simd, U: Scheme, const IS_RED: bool>(
         let down = Axis {
             near: [beside, in_upper_row.select(other.times[k], other.times[k + 2])],
             far: [
-                in_upper_row.select(own.times[k + 2], own.times[k]),
-                in_upper_row.select(own.times[k], own.times[k + 2]),
+                in_upper_row.select(before[k + 2], before[k]),
+                in_upper_row.select(before[k], before[k + 2]),
             ],
         };
         let time = U::update(across, down, own.slowness[k], sides, own.smooth[k]);

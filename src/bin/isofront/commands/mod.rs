@@ -1,6 +1,5 @@
 //! A file for each command: validate, call the library, fill in a report.
 
-mod batch;
 pub mod error;
 pub mod field;
 pub mod graph;
