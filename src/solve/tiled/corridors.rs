@@ -22,6 +22,9 @@ const STEPS: u64 = 0x0100_ff00_0001_ffff;
 /// The most steps from one deadline to the next.
 const LONGEST_RUN: f64 = 128.0;
 
+/// Where there are loops, a front that runs far ahead of its neighbours' is mostly overtaken later.
+const TURN_AMONG_LOOPS: f64 = 32.0;
+
 pub(super) type Bytes = [u8; BLOCK * BLOCK];
 
 pub(super) struct Corridors<'a> {
@@ -31,6 +34,7 @@ pub(super) struct Corridors<'a> {
     /// The steps from one deadline to the next.
     run: f64,
     meetings: usize,
+    has_loops: bool,
     /// Empty between turns, and kept for their memory.
     branches: [Vec<Branch>; 2],
 }
@@ -87,6 +91,7 @@ impl<'a> Corridors<'a> {
             arrivals: MinHeap::default(),
             run: LONGEST_RUN,
             meetings: 0,
+            has_loops: false,
             branches: Default::default(),
         }
     }
@@ -114,13 +119,14 @@ impl<'a> Corridors<'a> {
 
     /// Marches for one turn.
     pub fn march(&mut self, patch: &mut Patch, march: &March) {
-        let until = march.limit.min(self.least() + march.turn);
+        let (began, mut until) = (self.least(), march.limit.min(self.least() + march.turn));
         let [mut due, mut later] = std::mem::take(&mut self.branches);
         let mut deadline = 0.0;
         while let start = if later.is_empty() { self.least() } else { deadline }
             && start <= until
         {
-            (deadline, self.meetings) = (start + self.run, 0);
+            (deadline, self.meetings) =
+                (start + if self.has_loops { self.run.min(TURN_AMONG_LOOPS) } else { self.run }, 0);
             // A branch whose pixel has been lowered since is among the arrivals now.
             due.extend(
                 later.drain(..).filter(|branch| branch.time <= patch[pixel_at(branch.place)]),
@@ -133,6 +139,10 @@ impl<'a> Corridors<'a> {
             } else {
                 (2.0 * self.run).min(LONGEST_RUN)
             };
+            self.has_loops |= self.meetings > 2;
+            if self.has_loops {
+                until = until.min(began + TURN_AMONG_LOOPS);
+            }
         }
         later.drain(..).for_each(|branch| self.arrivals.push(branch.time, branch.place.into()));
         self.branches = [due, later];
