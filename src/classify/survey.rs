@@ -49,9 +49,11 @@ impl Picture {
         };
         let middle: Vec<_> =
             self.samples().filter(is_central).map(|pixel| self.colour(pixel)).collect();
-        let is_pure = |colour: Colour| colour.luma() >= 250;
-        commonest(&middle)
-            .is_some_and(|(colour, share)| share < if is_pure(colour) { 0.15 } else { 0.42 })
+        // No camera gives pure white paper, though compression may roughen a drawing's.
+        let white = middle.iter().filter(|colour| colour.luma() >= 250).count();
+        commonest(&middle).is_some_and(|(colour, share)| {
+            share < 0.42 && (colour.luma() < 250 || (white as f64) < 0.15 * middle.len() as f64)
+        })
     }
 
     pub(crate) fn is_two_tone(&self) -> bool {

@@ -110,8 +110,9 @@ impl Reading {
             (0.5 * widths.cells / outline.islands.max(1) as f64).min(1.0),
             // What is drawn lies along these corridors, and not along finer ones that the sketch lost.
             (explained / detail.count().max(1) as f64 / 0.85).min(1.0).powi(3),
-            // Its outer wall is all but closed.
-            (1.0 - outline.openness) * (3.0 / outline.openings.len() as f64).min(1.0),
+            // Its outer wall is all but closed: openings that are both many and wide are mere gaps.
+            (1.0 - outline.openness).powi((outline.openings.len() as i32 - 2).max(1)),
+            (3.0 / outline.openings.len() as f64).min(1.0),
         ];
         let likeness = signs_of_a_maze.iter().product();
         // A way through a maze is not a step across one corner of it.

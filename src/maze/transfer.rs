@@ -46,9 +46,11 @@ impl Reading {
                 .filter(|part| (part.extent() * scale) as f64 > 2.0 * self.corridor())
                 .count()
         };
+        // Only walls count, and not what was peeled off round them.
+        let walls = || ink.intersection(&sketch.long_ink().enlarged(sketch.factor, ink.size()));
         sketch.is_healed
             || sketch.factor > 1
-                && long_walls(&Components::of(ink, Connectivity::Corners), 1)
+                && long_walls(&Components::of(&walls(), Connectivity::Corners), 1)
                     > long_walls(&sketch.parts, sketch.factor)
     }
 

@@ -113,61 +113,28 @@ fn inherit(
 ) -> Grid<i32> {
     let size = grid.size();
     let mut doubt_grid = Grid::<f32>::zeroed(size);
-    let mut heirs = Heirs { labels: grid.values_mut(), doubts: doubt_grid.values_mut() };
-    // Sweeps in the four directions read memory in order, and reach nearly all of open ground.
-    for y in (0..size.height).chain((0..size.height).rev()) {
-        let row = y * size.width..(y + 1) * size.width;
-        let mut try_pixel = |index: usize| {
-            if heirs.labels[index] == NOT_YET
-                && let Some(parents) = parents(index)
-            {
-                heirs.settle(index, parents);
-            }
-        };
-        row.clone().for_each(&mut try_pixel);
-        row.rev().for_each(&mut try_pixel);
-    }
-    let mut stack = Vec::new();
-    for first in 0..size.area() {
+    let (labels, doubts, mut stack) = (grid.values_mut(), doubt_grid.values_mut(), Vec::new());
+    for first in 0..labels.len() {
         let mut index = first;
-        while heirs.labels[first] == NOT_YET {
-            let parents = parents(index).unwrap_or_else(|| {
+        while labels[first] == NOT_YET {
+            let ([a, b], share) = parents(index).unwrap_or_else(|| {
                 let way_out =
                     escape(field, size.pixel(index), field.unsigned(size.pixel(index)).next_down());
                 ([size.index(way_out[way_out.len() - 1]); 2], 1.0)
             });
-            match heirs.settle(index, parents) {
-                Some(waiting) => stack.push(std::mem::replace(&mut index, waiting)),
-                None => index = stack.pop().unwrap_or(first),
+            if let Some(waiting) =
+                [a, b].into_iter().find(|&parent| labels[parent] == NOT_YET && parent != index)
+            {
+                stack.push(std::mem::replace(&mut index, waiting));
+                continue;
             }
+            let (for_a, for_b) = (share * (1.0 - doubts[a]), (1.0 - share) * (1.0 - doubts[b]));
+            let certainty =
+                if labels[a] == labels[b] { for_a + for_b } else { (for_a - for_b).abs() };
+            labels[index] = labels[if for_a >= for_b { a } else { b }].max(NO_SOURCE);
+            doubts[index] = 1.0 - certainty;
+            index = stack.pop().unwrap_or(first);
         }
     }
     grid
-}
-
-struct Heirs<'a> {
-    labels: &'a mut [i32],
-    doubts: &'a mut [f32],
-}
-
-impl Heirs<'_> {
-    /// Labels a pixel, or else returns the parent that it must wait for.
-    #[inline]
-    fn settle(&mut self, index: usize, ([a, b], share): ([usize; 2], f32)) -> Option<usize> {
-        let Self { labels, doubts } = self;
-        if let Some(waiting) =
-            [a, b].into_iter().find(|&parent| labels[parent] == NOT_YET && parent != index)
-        {
-            return Some(waiting);
-        }
-        if labels[a] == labels[b] && doubts[a].max(doubts[b]) < 1e-3 {
-            labels[index] = labels[a].max(NO_SOURCE);
-            return None;
-        }
-        let (for_a, for_b) = (share * (1.0 - doubts[a]), (1.0 - share) * (1.0 - doubts[b]));
-        doubts[index] =
-            1.0 - if labels[a] == labels[b] { for_a + for_b } else { (for_a - for_b).abs() };
-        labels[index] = labels[if for_a >= for_b { a } else { b }];
-        None
-    }
 }
