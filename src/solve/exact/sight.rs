@@ -14,6 +14,9 @@ use crate::solve::{MinHeap, Problem};
 
 /// Beams advance in bands of this many pixels of distance, so that none runs far past its rivals.
 const BAND: f64 = 8.0;
+/// Below this many beams and corners, this many bands are taken at once.
+const FEW_BEAMS: usize = 24;
+const BANDS_FOR_FEW: u64 = 8;
 
 pub(super) const UNSEEN: u32 = 0;
 pub(super) const WALL: u32 = u32::MAX;
@@ -259,11 +262,17 @@ impl Schedule {
         else {
             return false;
         };
-        self.band_end = (band as f64 + 1.0) * self.band_width;
+        // A front of a few beams has no rivals to outrun, and short bands would only interrupt it.
+        let waiting = self.corners.len() - self.spare_corners.len()
+            + self.later.get(&band).map_or(0, Vec::len);
+        let last = band.saturating_add(if waiting < FEW_BEAMS { BANDS_FOR_FEW - 1 } else { 0 });
+        self.band_end = (last as f64 + 1.0) * self.band_width;
         if corner_band == Some(band) {
             self.band_end = self.band_end.max(corner); // in case of rounding
         }
-        self.stack.extend(self.later.remove(&band).unwrap_or_default());
+        while let Some(beams) = self.later.first_entry().filter(|entry| *entry.key() <= last) {
+            self.stack.extend(beams.remove());
+        }
         true
     }
 }

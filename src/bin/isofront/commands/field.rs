@@ -18,7 +18,7 @@ use crate::report::{Report, Stage, Status, pair, short};
 #[command(after_help = "Examples:
   isofront field assets/shapes.png --contours --legend
   isofront field assets/shapes.png --signed --range -40,40 --field texture.png
-  isofront field assets/office.yaml --from 60,60 --from 340,240 --labels rooms.png --flow flow.npy")]
+  isofront field assets/office.yaml --from 60,60 --from 340,240 --labels rooms.png")]
 pub struct Args {
     /// A picture, a ROS or MovingAI map, or a 0/1 matrix
     #[arg(value_name = "PICTURE")]

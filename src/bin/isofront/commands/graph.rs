@@ -24,7 +24,7 @@ pub enum Command {
     /// Distances and next hops between all pairs
     #[command(after_help = "Examples:
   isofront graph table assets/matrix.csv --no-edge 999
-  isofront graph table assets/flights.csv --nodes assets/cities.csv --distances km.csv --next next.csv")]
+  isofront graph table assets/flights.csv --nodes assets/cities.csv --distances km.csv")]
     Table(TableArgs),
 }
 

@@ -20,7 +20,7 @@ use crate::report::{Report, Stage, Status, pair, short};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isofront terrain assets/hills.asc --from 8,110 --to 190,14 --max-slope 8% --neighbours 32
-  isofront terrain assets/hills.asc --from 8,110 --to 190,14 --view view.png --profile profile.png
+  isofront terrain assets/hills.asc --from 8,110 --to 190,14 --view view.png
   isofront terrain assets/hills.asc --world --from 40,80 --to 950,560 --path walk.geojson")]
 pub struct Args {
     /// GeoTIFF, ESRI ASCII, .npy, CSV or a grey picture
