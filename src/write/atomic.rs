@@ -29,7 +29,11 @@ pub(super) fn check(path: &Path) -> Result<()> {
         _ => tempfile::tempfile_in(target.folder()).map(drop),
     });
     checked.map_err(|error| {
-        Error::invalid(format!("it cannot be written: {}", error.kind())).in_file(path)
+        let cause = match error.kind() {
+            std::io::ErrorKind::NotFound => "its folder does not exist".into(),
+            kind => kind.to_string(),
+        };
+        Error::invalid(format!("it cannot be written: {cause}")).in_file(path)
     })
 }
 

@@ -16,6 +16,7 @@ pub fn for_error(error: &Error) -> Option<&'static str> {
         Error::OnWall(_) => "choose a point on free ground, clearly to one side of the wall",
         Error::Outside { .. } => "a point is x,y: column and row, counted from 0 at the top left",
         Error::NoSource => "give one with --from or --sources, or say what is ink with --ink",
+        Error::UnknownNode(_) => "names must match the file's, letter case included",
         Error::NotSymmetric(..) => "add --directed if the edges are one-way",
         Error::NoHeightScale => {
             "give --z-scale, the height of one step of grey, and --cell, the size of a pixel"
