@@ -32,7 +32,10 @@ fn mistakes_are_named_and_harm_nothing() {
         ("solve maze.png -o output/../maze.png", "is an input"),
         ("solve maze.png -o old.png --field ./old.png", "two outputs"),
         ("solve maze.png -o old.png --path way.txt", "way.txt"),
-        ("solve maze.png -o old.png --path nowhere/way.csv", "nowhere/way.csv"),
+        (
+            "solve maze.png -o old.png --path nowhere/way.csv",
+            "way.csv: it cannot be written: its folder",
+        ),
         ("solve assets/office.yaml --from 60,60 --to 70,60 -o assets/office.png", "is an input"),
         ("solve assets/office.yaml --from 1,1 --to 70,60", "--unknown free"),
         ("field free.csv", "no source"),
