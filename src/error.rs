@@ -63,6 +63,9 @@ pub enum Error {
     /// No reading of the picture is convincingly a maze with two ends.
     #[error("{0}")]
     NoMaze(Doubt),
+    /// An end was named by a side or a letter that no possible end has. It holds those that there are.
+    #[error("no possible end is there or has that letter: {0}")]
+    NoSuchEnd(String),
     /// A network has no node of this name.
     #[error("there is no node {0:?}")]
     UnknownNode(String),
@@ -84,9 +87,15 @@ pub enum Doubt {
     /// The outer wall has this many openings, and no marker or room settles the ends.
     #[error("the maze has {}, so its two ends are not clear", count_openings(*.0))]
     Openings(usize),
-    /// A route exists only at one threshold, so it probably slips through a faint wall.
-    #[error("the only route found does not survive a small change of threshold")]
+    /// The only route between the ends passes through what seems to be a wall.
+    #[error("every way between the ends seems to cross a wall")]
     Unstable,
+    /// No pair of the possible ends is likely enough.
+    #[error("it is not clear which two places are the maze's ends")]
+    Unclear,
+    /// Corridors pass under one another.
+    #[error("the maze has bridges, which cannot be followed")]
+    Bridges,
 }
 
 fn count_openings(count: usize) -> String {

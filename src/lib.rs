@@ -65,7 +65,7 @@ pub use graph::{MAX_TABLE_NODES, Route, Routes, Table, TableMethod};
 pub use grid::{
     Cell, Colour, Georeference, Grid, MAX_PIXELS, Mask, Path, Picture, Pixel, Point, Size, Unit,
 };
-pub use maze::{End, Hints, Maze, Outside, Sighting, Solution};
+pub use maze::{Candidate, End, Hints, Maze, Near, Outside, Pair, Sighting, Solution};
 pub use network::{Network, Positions};
 pub use read::{Map, NetworkFiles, Unknown};
 pub use render::{Canvas, Figure, Palette, Style, Viewpoint};

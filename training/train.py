@@ -47,7 +47,7 @@ def losses(fine: Tensor, coarse: Tensor, true_fine: Tensor, true_coarse: Tensor)
         [
             each @ torch.tensor([1.0, 0.5, 0.4, 1.0]) + fatal.mean(),
             30 * bce(coarse[:, :3], spots, weight=1 + 2 * spots),
-            8 * role,
+            20 * role,
             0.3 * (off * in_maze).mean(),
         ]
     )
@@ -108,11 +108,11 @@ def main() -> None:
     model = Reader().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     # A running mean of the weights reads better than the latest ones do.
     mean = torch.optim.swa_utils.AveragedModel(
-        model, multi_avg_fn=torch.optim.swa_utils.get_ema_multi_avg_fn(0.97), use_buffers=True
+        model, multi_avg_fn=torch.optim.swa_utils.get_ema_multi_avg_fn(0.985), use_buffers=True
     )
     kernels = [p for p in model.parameters() if p.ndim == 4 and len(p) >= 32]
     others = [p for p in model.parameters() if p.ndim < 4 or len(p) < 32]
-    optimisers = Muon(kernels, 0.01, 0.02), torch.optim.AdamW(others, 0.003, weight_decay=0)
+    optimisers = Muon(kernels, 0.008, 0.008), torch.optim.AdamW(others, 0.002, weight_decay=0)
     rates = [optimiser.param_groups[0]["lr"] for optimiser in optimisers]
     first = 0
     if args.checkpoint.exists():

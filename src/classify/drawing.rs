@@ -31,7 +31,7 @@ impl<'a> Drawing<'a> {
             picture.transparency.as_ref().is_some_and(|seen| seen.is_cutout || seen.is_pale);
         let ink = rule.ink.or(is_alpha.then_some(Ink::Alpha));
         let at_best_threshold = |tone: Tone| {
-            Coverage::from_tone(&tone, tone.thresholds().first().map_or(128, |best| best / 4 * 3))
+            Coverage::from_tone(&tone, tone.threshold().map_or(128, |best| best / 4 * 3))
         };
         let coverage = match (ink, rule.threshold) {
             (ink, None) if let Some(mask) = ink.unwrap_or(Ink::Dark).of_two_tones(picture) => {

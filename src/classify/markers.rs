@@ -1,5 +1,6 @@
 //! Small patches of a hue that the rest of the picture does not have.
 
+use crate::error::{Error, Result};
 use crate::grid::{Bounds, Colour, Components, Connectivity, Grid, Mask, Picture, Pixel, Pixels};
 
 /// A colour at least this far from grey has a hue that can be trusted.
@@ -60,6 +61,11 @@ impl Picture {
         patches
             .select(|part| part.id == largest.id)
             .nearest(largest.centroid().pixel(), f64::INFINITY)
+    }
+
+    /// As [`Picture::find`], with an error that names the colour.
+    pub(crate) fn locate(&self, colour: Colour) -> Result<Pixel> {
+        self.find(colour).ok_or_else(|| Error::invalid(format!("no pixel is near the colour {colour}")))
     }
 }
 

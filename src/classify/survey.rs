@@ -60,6 +60,27 @@ impl Picture {
         matches!(self.pixels, Pixels::TwoTone { .. })
     }
 
+    /// The darker and the lighter colour, if exactly two make up nearly all the picture.
+    pub(crate) fn two_main_colours(&self) -> Option<(Colour, Colour)> {
+        if let Pixels::TwoTone { dark, light, .. } = self.pixels {
+            return Some((dark, light));
+        }
+        let mut colours = self.sampled_colours();
+        colours.sort_unstable_by_key(|colour| colour.0);
+        let mut runs: Vec<_> = colours.chunk_by(|a, b| a == b).collect();
+        runs.sort_by_key(|run| run.len());
+        let [.., a, b] = runs[..] else { return None };
+        let pair = if a[0].luma() < b[0].luma() { (a[0], b[0]) } else { (b[0], a[0]) };
+        (20 * (a.len() + b.len()) > 19 * colours.len()).then_some(pair)
+    }
+
+    /// The picture on a black backing, if it is transparent and too pale to show on a white one.
+    pub(crate) fn on_black(&self) -> Option<Self> {
+        let alpha = &self.transparency.as_ref().filter(|seen| seen.is_pale)?.alpha;
+        let darkened = |at: Pixel| Colour(self.colour(at).0.map(|channel| channel.saturating_sub(255 - alpha[at])));
+        Some(Self::from_colours(crate::grid::Grid::from_fn(self.size(), darkened)))
+    }
+
     /// The commonest colour along the picture's border, unless that is a wall round the rest.
     pub(crate) fn ground_colour(&self) -> Colour {
         let (right, bottom) = (self.size().width - 1, self.size().height - 1);

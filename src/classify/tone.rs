@@ -1,6 +1,6 @@
-//! How strongly each pixel is ink, and the thresholds worth trying on that.
+//! How strongly each pixel is ink, and the threshold that suits that.
 
-use crate::grid::{Bounds, Colour, Grid, Mask, Picture, Pixel, Pixels};
+use crate::grid::{Bounds, Colour, Grid, Picture, Pixel, Pixels};
 
 /// The paper's brightness is measured in about this many patches along the picture's longer side.
 const PATCHES: usize = 48;
@@ -76,22 +76,12 @@ impl Tone {
         }))
     }
 
-    pub fn at_least(&self, threshold: u8) -> Mask {
-        Mask::from_grid(&self.0, |strength| strength >= threshold)
-    }
-
-    /// Thresholds from the one that best parts ink from ground, through lower ones that catch faint
-    /// walls, to a higher one that opens narrow corridors. None is down in the ground's noise.
-    pub fn thresholds(&self) -> Vec<u8> {
+    /// The threshold that best parts ink from ground, unless that is down in the ground's noise.
+    pub fn threshold(&self) -> Option<u8> {
         let sample: Vec<u8> =
             self.0.values().iter().step_by((self.0.size().area() / 200_000) | 1).copied().collect();
         let Split { threshold, ground } = Split::of(&sample);
-        let at =
-            |share: f32| (f32::from(ground) + share * f32::from(threshold - ground)).ceil() as u8;
-        let mut thresholds: Vec<u8> = [1.0, 0.72, 0.5, 0.34, 0.22, 1.35].map(at).into();
-        thresholds.retain(|&threshold| threshold >= ground.saturating_add(6));
-        thresholds.dedup();
-        thresholds
+        (threshold >= ground.saturating_add(6)).then_some(threshold)
     }
 }
 
@@ -163,7 +153,7 @@ impl Split {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::Size;
+    use crate::grid::{Mask, Size};
 
     #[test]
     fn lines_are_found_though_the_shadow_is_darker_than_the_lit_ink() {
@@ -174,6 +164,7 @@ mod tests {
             (light(pixel) * if lines.get(pixel) { 0.6 } else { 1.0 }) as u8
         });
         let tone = Tone::against_paper(&Picture::from_grey(greys), false);
-        assert_eq!(tone.at_least(tone.thresholds()[0]), lines);
+        let threshold = tone.threshold().unwrap();
+        assert_eq!(Mask::from_grid(&tone.0, |strength| strength >= threshold), lines);
     }
 }

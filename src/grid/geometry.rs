@@ -288,21 +288,10 @@ impl Bounds {
         }
     }
 
-    pub fn contains(self, other: Self) -> bool {
-        self.union(other) == self
-    }
-
     /// The distance from the box to a pixel: 0 for one inside it.
     pub fn distance(self, pixel: Pixel) -> f64 {
         let Self { min, max } = self;
         pixel.distance(Pixel::new(pixel.x.clamp(min.x, max.x), pixel.y.clamp(min.y, max.y)))
-    }
-
-    pub fn touches_border(self, size: Size) -> bool {
-        self.min.x == 0
-            || self.min.y == 0
-            || self.max.x + 1 == size.width
-            || self.max.y + 1 == size.height
     }
 
     pub fn pixels(self) -> impl Iterator<Item = Pixel> {

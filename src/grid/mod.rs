@@ -15,7 +15,7 @@ mod probe;
 pub use array::Grid;
 pub(crate) use buffer::Buffer;
 pub use colour::Colour;
-pub(crate) use components::{Component, Components, Connectivity};
+pub(crate) use components::{Components, Connectivity};
 pub(crate) use geometry::{Bounds, SIDES};
 pub use geometry::{Cell, MAX_PIXELS, Pixel, Point, Size};
 pub(crate) use georeference::{EARTH_RADIUS_KM, GeoKeys};

@@ -33,15 +33,6 @@ impl Mask {
     /// Most gaps along a row cross a corridor, and the rest run along one and are longer. Gaps count
     /// by the root of their length, so that specks of noise do not outvote the corridors.
     pub(crate) fn usual_gap(&self) -> Option<usize> {
-        self.low_gap(f64::sqrt)
-    }
-
-    /// As `usual_gap`, with gaps counted by the space that they fill.
-    pub(crate) fn roomy_gap(&self) -> Option<usize> {
-        self.low_gap(|gap| gap)
-    }
-
-    fn low_gap(&self, weight: fn(f64) -> f64) -> Option<usize> {
         let height = self.size().height;
         let rows = (100_000 / self.size().width).clamp(16, 128);
         let mut gaps = Vec::new();
@@ -50,7 +41,7 @@ impl Mask {
             gaps.extend(self.runs(y).filter_map(|run| Some(run.start - end.replace(run.end)?)));
         }
         gaps.sort_unstable();
-        let weight = |gap: usize| weight(gap as f64);
+        let weight = |gap: usize| (gap as f64).sqrt();
         let mut left = 0.3 * gaps.iter().map(|&gap| weight(gap)).sum::<f64>();
         gaps.into_iter().find(|&gap| {
             left -= weight(gap);

@@ -1,222 +1,225 @@
-//! Choosing a maze's two ends among given points, markers, openings and rooms.
+//! The places that may be a maze's ends, and what a user may say about them.
 
-use super::outline::{Opening, Outline, Widths};
-use super::sketch::Sketch;
-use crate::classify::Marker;
-use crate::error::Doubt;
-use crate::grid::{Bounds, Colour, Component, Pixel, Point};
+use crate::classify::{InkRule, Marker};
+use crate::error::{Error, Result};
+use crate::grid::{Bounds, Colour, Mask, Picture, Pixel, Point};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Role {
-    Start,
-    Either,
-    Goal,
+/// One end of a maze, as a user names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    /// This pixel or, if it is on a wall, a free one close by.
+    At(Pixel),
+    /// The middle of the largest patch of about this colour. No pixel of the colour is a wall.
+    Colour(Colour),
 }
 
-impl Role {
-    pub fn of(marker: &Marker) -> Self {
-        let roles = [(Colour([0, 255, 0]), Self::Start), (Colour([255, 0, 0]), Self::Goal)];
-        roles
-            .into_iter()
-            .find(|&(colour, _)| marker.has_hue(colour))
-            .map_or(Self::Either, |(_, role)| role)
+/// One end of a maze, named by which of its [`Candidate`]s it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Near {
+    /// The one within a twentieth of the picture from this pixel, or else the pixel itself.
+    Point(Pixel),
+    /// The one at the top of the maze.
+    Top,
+    /// The one at the bottom.
+    Bottom,
+    /// The one on the left.
+    Left,
+    /// The one on the right.
+    Right,
+    /// The one in the middle, or else the middle itself.
+    Centre,
+    /// The one with this [name](Candidate::name).
+    Letter(char),
+}
+
+/// Whether a route may use the ground round a maze.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outside {
+    /// The whole picture is in play.
+    Open,
+    /// Only what lies within the outer wall is.
+    Blocked,
+}
+
+/// What is known about a maze beforehand. Each part that is given settles one guess.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Hints {
+    /// Which pixels are wall.
+    pub ink: InkRule,
+    /// The start.
+    pub from: Option<End>,
+    /// The end.
+    pub to: Option<End>,
+    /// Roughly where the start is, if `from` does not say exactly.
+    pub from_near: Option<Near>,
+    /// Roughly where the end is, if `to` does not say exactly.
+    pub to_near: Option<Near>,
+    /// Whether the route may go round the outside.
+    pub outside: Option<Outside>,
+}
+
+/// A place that may be an end. What shows it is each from 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// A capital letter, from `A` in reading order.
+    pub name: char,
+    /// Where a route to it would end.
+    pub at: Pixel,
+    /// A gap in the outer wall.
+    pub opening: f64,
+    /// A dot, arrow, word or cartoon, on it or pointing to it.
+    pub mark: f64,
+    /// A room among the corridors.
+    pub room: f64,
+    /// A patch of a colour that the rest of the picture does not have.
+    pub paint: f64,
+    /// The log odds that it is the start and not the finish.
+    pub(super) lead: f64,
+}
+
+impl Candidate {
+    pub(super) fn painted(marker: &Marker) -> Self {
+        let is = |colour| f64::from(u8::from(marker.has_hue(Colour::hex(colour))));
+        let lead = 3.0 * is(0x00ff00) - is(0xff0000);
+        Self { at: marker.centre, mark: 1.0, paint: 1.0, lead, ..Self::default() }
+    }
+
+    pub(super) fn strength(&self) -> f64 {
+        self.opening.max(self.mark).max(self.room)
+    }
+
+    /// Sorts candidates into reading order, and names them.
+    pub(super) fn lettered(mut all: Vec<Self>) -> Vec<Self> {
+        all.sort_by_key(|candidate| (candidate.at.y, candidate.at.x));
+        all.into_iter().zip('A'..='Z').map(|(candidate, name)| Self { name, ..candidate }).collect()
+    }
+
+    /// Whether the route runs from this one to the other. With nothing to tell, it runs as one reads.
+    pub(super) fn comes_before(&self, other: &Self) -> bool {
+        let step = other.at.centre() - self.at.centre();
+        let reading = if step.y + 0.8 * step.x > 0.0 { 0.8 } else { -0.8 };
+        self.lead - other.lead + reading > 0.0
     }
 }
 
-/// A place that may be an end.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Candidate {
-    /// Where the route ends, in the picture.
-    pub point: Point,
-    /// The corridor pixel of the sketch that stands for it.
-    pub anchor: Pixel,
-    pub role: Role,
-    /// How strong a sign of an end it is, from 0 to 1.
-    pub trust: f64,
-    /// Whether someone marked it, with a colour or an option.
-    pub is_marked: bool,
+/// The start and the end, as far as the hints give them.
+pub(super) struct Wanted {
+    exact: [Option<Pixel>; 2],
+    near: [Option<Near>; 2],
+    /// The pixels of the colours that name ends, which are never wall.
+    pub coloured: Option<Mask>,
+    /// How far from a rough point its end may be.
+    reach: f64,
 }
 
-/// What marks ends in a picture, whatever the reading.
-pub(super) struct Signs {
-    pub given: [Option<Pixel>; 2],
-    pub markers: Vec<Marker>,
+/// An end that the hints have settled.
+#[derive(Clone, Copy)]
+pub(super) enum Given {
+    /// By its place among the candidates.
+    Candidate(usize),
+    Exact(Pixel),
+    /// Anywhere free near this pixel will do.
+    Rough(Pixel),
 }
 
-pub(super) struct Finder<'a> {
-    pub sketch: &'a Sketch,
-    pub outline: &'a Outline,
-    pub widths: &'a Widths,
-}
-
-impl Finder<'_> {
-    /// Every place that was weighed, and the start and the end.
-    pub fn choose(&self, signs: &Signs) -> (Vec<Candidate>, Result<[Candidate; 2], Doubt>) {
-        let given: Option<Vec<_>> = (signs.given.into_iter().zip([Role::Start, Role::Goal]))
-            .filter_map(|(pixel, role)| Some(self.given(pixel?, role)))
-            .collect();
-        let Some(mut chosen) = given else { return (Vec::new(), Err(Doubt::NoWalls)) };
-        let markers: Vec<_> = signs
-            .markers
-            .iter()
-            .filter_map(|marker| self.marked(marker))
-            .map(|found| Candidate { is_marked: true, ..found })
-            .collect();
-        let openings: Vec<_> = self
-            .outline
-            .openings
-            .iter()
-            .map(|opening| self.at(opening.centre, Role::Either, 1.0))
-            .collect();
-        let seen = [&markers[..], &openings[..]].concat();
-        let is_at_opening = |candidate: &Candidate| {
-            openings.iter().any(|opening| self.coincide(opening, candidate))
-        };
-
-        // A lone marker in a maze that has its two openings is an ornament.
-        let mut markers = markers;
-        if openings.len() == 2 && markers.len() + chosen.len() != 2 {
-            markers.retain(is_at_opening);
-        }
-        if markers.len() > 2 {
-            markers.retain(|marker| marker.role != Role::Either);
-        }
-        // Each kind of sign is used only if it names no more ends than are missing.
-        let kinds: [&dyn Fn() -> Vec<Candidate>; 5] = [
-            &|| markers.clone(),
-            &|| openings.clone(),
-            &|| {
-                self.outline
-                    .openings
-                    .iter()
-                    .filter(|opening| self.is_signposted(opening))
-                    .map(|opening| self.at(opening.centre, Role::Either, 0.7))
-                    .collect()
-            },
-            &|| if openings.len() > 2 { Vec::new() } else { self.emblems() },
-            &|| {
-                self.widths
-                    .room(&self.outline.ground)
-                    .filter(|_| openings.len() <= 1)
-                    .map(|room| self.at(room, Role::Goal, 0.4))
-                    .into_iter()
-                    .collect()
-            },
-        ];
-        for kind in kinds {
-            if chosen.len() < 2 {
-                let mut fresh = kind();
-                fresh.retain(|candidate| {
-                    !chosen.iter().any(|taken| self.coincide(taken, candidate))
-                });
-                if chosen.len() + fresh.len() <= 2 {
-                    chosen.extend(fresh);
+impl Wanted {
+    pub fn of(picture: &Picture, hints: &Hints) -> Result<Self> {
+        let (size, mut exact, mut coloured) = (picture.size(), [None; 2], None::<Mask>);
+        for (slot, end) in exact.iter_mut().zip([hints.from, hints.to]) {
+            match end {
+                None => {}
+                Some(End::At(pixel)) => *slot = Some(size.require(pixel)?),
+                Some(End::Colour(colour)) => {
+                    *slot = Some(picture.locate(colour)?);
+                    let pixels = picture.pixels_like(colour);
+                    coloured = Some(coloured.map_or(pixels.clone(), |all| all.union(&pixels)));
                 }
             }
         }
-        let pair = <[Candidate; 2]>::try_from(chosen).map_err(|_| Doubt::Openings(openings.len()));
-        (seen, pair.map(|pair| in_order(pair, signs)))
+        let near = [hints.from_near, hints.to_near];
+        for near in near {
+            if let Some(Near::Point(pixel)) = near {
+                size.require(pixel)?;
+            }
+        }
+        Ok(Self { exact, near, coloured, reach: 0.05 * size.longer_side() as f64 })
     }
 
-    fn corridor(&self) -> f64 {
-        f64::from(2.0 * self.widths.usual)
+    pub fn count(&self) -> usize {
+        (0..2).filter(|&end| self.exact[end].is_some() || self.near[end].is_some()).count()
     }
 
-    fn at(&self, anchor: Pixel, role: Role, trust: f64) -> Candidate {
-        Candidate { point: self.sketch.enlarge(anchor), anchor, role, trust, is_marked: false }
+    pub fn exact(&self) -> impl Iterator<Item = Pixel> {
+        self.exact.into_iter().flatten()
     }
 
-    fn coincide(&self, a: &Candidate, b: &Candidate) -> bool {
-        a.anchor.distance(b.anchor) < 1.5 * self.corridor()
-            && (a.anchor == b.anchor
-                || self.outline.ground.covers(a.anchor.centre(), b.anchor.centre()))
-    }
-
-    fn nearest_opening(&self, to: Bounds, reach: f64) -> Option<Pixel> {
-        let centres = self.outline.openings.iter().map(|opening| opening.centre);
-        centres
-            .filter(|&centre| to.distance(centre) <= reach)
-            .min_by_key(|&centre| to.distance(centre).to_bits())
-    }
-
-    /// A point outside the maze enters it by the opening that it stands before.
-    fn given(&self, pixel: Pixel, role: Role) -> Option<Candidate> {
-        let at = self.sketch.shrink(pixel);
-        let anchor = if self.outline.outside.get(at) {
-            let reach =
-                (4.0 * self.corridor()).max(self.sketch.ink.size().longer_side() as f64 / 5.0);
-            self.nearest_opening(Bounds { min: at, max: at }, reach)?
-        } else {
-            self.outline.ground.nearest(at, if self.sketch.ink.get(at) { 2.5 } else { 0.0 })?
-        };
-        Some(Candidate { point: pixel.centre(), anchor, role, trust: 1.0, is_marked: true })
-    }
-
-    /// A marker outside the maze labels the opening beside it, or the corridor if it is sealed.
-    fn marked(&self, marker: &Marker) -> Option<Candidate> {
-        let role = Role::of(marker);
-        let (at, corridor) = (self.sketch.shrink(marker.centre), self.corridor());
-        let bounds = Bounds {
-            min: self.sketch.shrink(marker.bounds.min),
-            max: self.sketch.shrink(marker.bounds.max),
-        };
-        if !self.outline.outside.get(at) {
-            let anchor = self.outline.ground.nearest(at, corridor / 2.0)?;
-            let found = self.at(anchor, role, if anchor.distance(at) < 2.0 { 1.0 } else { 0.6 });
-            return Some(if anchor == at {
-                Candidate { point: marker.centre.centre(), ..found }
-            } else {
-                found
+    /// Settles each end that was given, among the candidates of a maze with these bounds.
+    pub fn among(&self, all: &[Candidate], maze: Bounds, corridor: f64) -> Result<[Option<Given>; 2]> {
+        let mut given = self.exact.map(|pixel| pixel.map(Given::Exact));
+        for end in 0..2 {
+            let (None, Some(near)) = (given[end], self.near[end]) else { continue };
+            let (middle, half) = (maze.centre(), (maze.max.centre() - maze.min.centre()) * 0.5);
+            // From 0 where it was asked for, to 1 where it is too far off to be meant.
+            let off = |candidate: &Candidate| {
+                let from_middle = candidate.at.centre() - middle;
+                let place = Point::new(from_middle.x / half.x, from_middle.y / half.y);
+                match near {
+                    Near::Point(pixel) => pixel.distance(candidate.at) / self.reach.max(1.5 * corridor),
+                    Near::Top => 1.0 + place.y,
+                    Near::Bottom => 1.0 - place.y,
+                    Near::Left => 1.0 + place.x,
+                    Near::Right => 1.0 - place.x,
+                    Near::Centre => 2.5 * place.length(),
+                    Near::Letter(name) => f64::from(u8::from(!name.eq_ignore_ascii_case(&candidate.name))),
+                }
+            };
+            let is_free = |&i: &usize| !matches!(given[0], Some(Given::Candidate(taken)) if taken == i);
+            let merit = |&i: &usize| all[i].strength() - off(&all[i]);
+            let best = (0..all.len())
+                .filter(|&i| off(&all[i]) < 1.0)
+                .filter(is_free)
+                .max_by(|a, b| merit(a).total_cmp(&merit(b)));
+            given[end] = Some(match (best, near) {
+                (Some(best), _) => Given::Candidate(best),
+                (None, Near::Point(pixel)) => Given::Rough(pixel),
+                (None, Near::Centre) => Given::Rough(middle.pixel()),
+                (None, _) => return Err(Error::NoSuchEnd(listed(all))),
             });
         }
-        if let Some(opening) = self.nearest_opening(bounds, 3.0 * corridor) {
-            return Some(self.at(opening, role, 1.0));
-        }
-        let behind_wall = self
-            .outline
-            .ground
-            .nearest(at, bounds.size().longer_side() as f64 / 2.0 + 1.5 * corridor)?;
-        (self.outline.openings.len() < 2).then(|| self.at(behind_wall, role, 0.6))
-    }
-
-    /// Loose ink of some size that is more than a stroke: an arrow, a letter, a ball.
-    fn figures(&self) -> impl Iterator<Item = &Component> {
-        self.sketch.parts.parts.iter().filter(|part| {
-            let thickness = part.bounds.size().width.min(part.bounds.size().height);
-            part.extent() as f64 <= 3.0 * self.corridor()
-                && 3 * thickness >= self.sketch.gap
-                && 4 * thickness > 5 * self.sketch.stroke + 2
-        })
-    }
-
-    fn is_signposted(&self, opening: &Opening) -> bool {
-        let reach = self.corridor() + opening.width as f64;
-        self.figures().any(|part| {
-            self.outline.outside.get(part.centroid().pixel())
-                && part.bounds.distance(opening.centre) <= reach
-        })
-    }
-
-    /// Figures that stand free in the corridors.
-    fn emblems(&self) -> Vec<Candidate> {
-        let middles = self
-            .figures()
-            .filter(|part| self.sketch.is_loose(part))
-            .map(|part| part.bounds.centre().pixel());
-        middles
-            .filter(|&at| self.outline.ground.get(at))
-            .take(3)
-            .map(|at| self.at(at, Role::Either, 0.5))
-            .collect()
+        Ok(given)
     }
 }
 
-/// Given ends keep their places. Others go by colour, and then by reading order.
-pub(super) fn in_order(mut pair: [Candidate; 2], signs: &Signs) -> [Candidate; 2] {
-    match signs.given {
-        [None, None] => pair.sort_by_key(|end| (end.role, end.anchor.y, end.anchor.x)),
-        [None, Some(_)] => pair.reverse(),
-        [Some(_), _] => {}
+fn listed(all: &[Candidate]) -> String {
+    let places: Vec<_> = all.iter().map(|end| format!("{} at {}", end.name, end.at)).collect();
+    if all.is_empty() { "none was found".into() } else { format!("there is {}", places.join(", ")) }
+}
+
+impl Given {
+    /// Its pixel, moved off any of these walls.
+    pub fn settle(self, all: &[Candidate], walls: &Mask) -> Result<Pixel> {
+        match self {
+            Self::Candidate(i) => Ok(all[i].at),
+            Self::Exact(pixel) => walls.nearest_free(pixel),
+            Self::Rough(pixel) => {
+                let reach = 0.05 * walls.size().longer_side() as f64 + 2.0;
+                walls.inverted().nearest(pixel, reach).ok_or(Error::OnWall(pixel))
+            }
+        }
     }
-    pair
+}
+
+/// The start and the end, if the given ends and these candidates make just two.
+pub(super) fn just_two(given: [Option<Pixel>; 2], all: &[Candidate], apart: f64) -> Option<[Pixel; 2]> {
+    let is_another = |end: &&Candidate| given.iter().flatten().all(|at| at.distance(end.at) > apart);
+    match (given, &all.iter().filter(is_another).collect::<Vec<_>>()[..]) {
+        ([Some(start), Some(end)], _) => Some([start, end]),
+        ([Some(start), None], [end]) => Some([start, end.at]),
+        ([None, Some(end)], [start]) => Some([start.at, end]),
+        ([None, None], [a, b]) => Some(if a.comes_before(b) { [a.at, b.at] } else { [b.at, a.at] }),
+        _ => None,
+    }
 }

@@ -1,78 +1,39 @@
 //! Finding a maze in a picture: its walls, its outline and its two ends.
 //!
-//! A clean maze in a rectangular [`frame`] is recognised at once. For any other picture, several
-//! readings are made and the most maze-like is kept:
+//! There are three ways to read one, and the first that applies is used:
 //!
-//! 1. [`search`] picks a tone and a threshold, which give a mask of ink to [`peel`] surroundings off.
-//! 2. A [`sketch`] shrinks that until a corridor is a few pixels wide, and tells walls from loose ink.
-//! 3. A ball rolled round the walls gives the [`outline`] and the openings in it.
-//! 4. Openings, markers and rooms give the [`ends`].
-//! 5. A march between them gives a [`reading`] its merit.
-//! 6. The best is [`transfer`]red to the full picture.
+//! 1. [`plain`]: two tones within a rectangular wall are taken pixel for pixel.
+//! 2. `reader`: a trained model says what is corridor, wall and end, and a score picks the ends.
+//! 3. [`open`]: where there is no maze but both ends are known, all the ink is in the way.
 
 mod ends;
-mod frame;
-mod outline;
-mod peel;
-mod reading;
-mod search;
-mod sketch;
-mod transfer;
+mod grow;
+mod open;
+mod plain;
+#[cfg(feature = "reader")]
+mod reader;
+mod sighting;
 
-use crate::classify::InkRule;
-use crate::error::{Doubt, Error, Result};
-use crate::grid::{Colour, Mask, Path, Picture, Pixel};
+pub use ends::{Candidate, End, Hints, Near, Outside};
+pub use sighting::{Pair, Sighting};
+
+use crate::error::{Error, Result};
+use crate::grid::{Path, Picture, Pixel};
 use crate::solve::{Field, Method, Problem};
 
-/// One end of a maze, as a user names it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum End {
-    /// This pixel or, if it is on a wall, a free one close by.
-    At(Pixel),
-    /// The middle of the largest patch of about this colour. No pixel of the colour is a wall.
-    Colour(Colour),
-}
-
-/// Whether a route may use the ground round a maze.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outside {
-    /// The whole picture is in play.
-    Open,
-    /// Only what lies within the outer wall is.
-    Blocked,
-}
-
-/// What is known about a maze beforehand. Each part that is given settles one guess.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Hints {
-    /// Which pixels are wall.
-    pub ink: InkRule,
-    /// The start.
-    pub from: Option<End>,
-    /// The end.
-    pub to: Option<End>,
-    /// Whether the route may go round the outside.
-    pub outside: Option<Outside>,
-}
-
-/// What was seen in a picture, whether or not it is a maze. [`Sighting::figure`] draws it.
-#[derive(Clone, Debug)]
-pub struct Sighting {
-    pub(crate) walls: Mask,
-    pub(crate) outside: Option<Mask>,
-    /// Ground beside faint or broken walls, blocked so that no route slips through them.
-    pub(crate) sealed: Option<Mask>,
-    pub(crate) candidates: Vec<Pixel>,
-    pub(crate) ends: Result<[Pixel; 2], Doubt>,
-}
-
 impl Sighting {
-    /// Reads a picture. It fails only if a given end is beyond the picture, deep in a wall, or of a
-    /// colour that is not there.
+    /// Reads a picture. It fails only if a given end is beyond the picture, deep in a wall, of a
+    /// colour that is not there, or names no possible end.
     pub fn of(picture: &Picture, hints: &Hints) -> Result<Self> {
-        let mut sighting = frame::recognise(picture, hints)
-            .map_or_else(|| search::best_reading(picture, hints), Ok)?;
+        let wanted = ends::Wanted::of(picture, hints)?;
+        let redrawn = open::redrawn(picture, hints, &wanted);
+        let picture = redrawn.as_ref().unwrap_or(picture);
+        let mut found = plain::read(picture, &wanted)?;
+        #[cfg(feature = "reader")]
+        if found.is_none() {
+            found = reader::read(picture, &wanted)?;
+        }
+        let mut sighting = found.map_or_else(|| open::read(picture, hints, &wanted), Ok)?;
         sighting.outside.take_if(|_| hints.outside == Some(Outside::Open));
         Ok(sighting)
     }
@@ -80,18 +41,12 @@ impl Sighting {
     /// The maze, if there is a convincing one.
     pub fn maze(&self) -> Result<Maze> {
         let [start, end] = self.ends.map_err(Error::NoMaze)?;
-        let blocked = self.outside.iter().chain(&self.sealed);
-        let ground =
-            blocked.into_iter().try_fold(Problem::new(self.walls.clone()), Problem::avoiding)?;
+        let mut ground = Problem::new(self.walls.clone());
+        for blocked in self.outside.iter().chain(&self.sealed) {
+            ground = ground.avoiding(blocked)?;
+        }
         let outside = if self.outside.is_some() { Outside::Blocked } else { Outside::Open };
         Ok(Maze { ground, start, end, outside })
-    }
-}
-
-impl Mask {
-    /// Taking this mask as a maze's walls: the ground outside them, up to the mouths of its openings.
-    pub fn outside(&self) -> Mask {
-        outline::outside_of(self)
     }
 }
 
@@ -124,12 +79,12 @@ impl Maze {
         Sighting::of(picture, hints)?.maze()
     }
 
-    /// A green marker, or else the end that comes first in reading order.
+    /// The end that arrows, words or colours show to be the start, or else the first in reading order.
     pub fn start(&self) -> Pixel {
         self.start
     }
 
-    /// A red marker, a central room, or else the end that comes last in reading order.
+    /// The other end.
     pub fn end(&self) -> Pixel {
         self.end
     }

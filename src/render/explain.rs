@@ -37,7 +37,7 @@ impl Sighting {
         let radius = frame.pin_radius();
         for candidate in &self.candidates {
             figure.circle(
-                frame.place(candidate.centre()),
+                frame.place(candidate.at.centre()),
                 1.7 * radius,
                 0.35 * radius,
                 theme::NOTICE,

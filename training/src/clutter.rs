@@ -144,6 +144,12 @@ pub fn surroundings(mazes: Rect, signs: &[Rect], scheme: Scheme, sheet: &mut She
         }
         all = all.union(area);
     }
+    if chance.odds(0.04) {
+        let tufts = subdivided(&mazes.grown(chance.range(0.7, 1.5)).outline(), chance.size(1.5, 4.0));
+        let (size, picture) = (Vec2::splat(chance.size(0.3, 0.9)), emoji(chance));
+        tufts.into_iter().for_each(|at| sheet.sprite(picture, Rect::centred(at + chance.jitter(0.4), size), 1.0));
+        all = all.union(mazes.grown(1.5));
+    }
     if chance.odds(0.03) {
         let dots = mazes.grown(chance.range(0.3, 1.2)).outline().into_iter().map(|at| circle(at, 0.18));
         sheet.fill(dots.collect(), chance.vivid());
@@ -183,7 +189,7 @@ pub fn doodles(area: Rect, chance: &mut Chance) -> Vec<Line> {
 }
 
 /// A rule, a plot's axes or an ornamental border. Returns the area that it takes.
-fn frame(inner: Rect, ink: Colour, sheet: &mut Sheet, chance: &mut Chance) -> Rect {
+pub fn frame(inner: Rect, ink: Colour, sheet: &mut Sheet, chance: &mut Chance) -> Rect {
     let is_ornate = chance.odds(0.3);
     let width = if is_ornate { chance.size(0.4, 1.6) } else { chance.size(0.04, 0.35) };
     let line = inner.grown(width / 2.0).outline();
@@ -210,8 +216,8 @@ pub fn table(area: Rect, sheet: &mut Sheet, chance: &mut Chance) {
     let ground = if chance.odds(0.4) { chance.dark() } else { chance.colour() };
     let (shade, grain) = (ground.lerp(chance.colour(), chance.sometimes(0.7, 0.0, 0.8)), chance.size(0.08, 2.0));
     sheet.fill(vec![area.grown(area.size().max_element()).outline()], chance.texture([ground, shade], grain));
-    if chance.odds(0.35) {
-        collage(area, chance.range(0.3, 1.0), sheet, chance);
+    for _ in 0..chance.pick(&[0, 0, 0, 1, 2, 4]) {
+        collage(area, chance.range(0.3, 1.4).min(1.0), sheet, chance);
     }
     if chance.odds(0.3) {
         sheet.stroke(doodles(area, chance), Pen::round(chance.size(0.05, 0.5)), chance.colour());

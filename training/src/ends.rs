@@ -44,7 +44,7 @@ pub fn kinds(has_rings: bool, chance: &mut Chance) -> [Kind; 2] {
         (1.2 * central, [Signposted, Room]),
         (1.2 * central, [Opening, MarkedRoom]),
         (2.0 * central, [Signposted, MarkedRoom]),
-        (3.0, [MarkedRoom, MarkedRoom]),
+        (5.0, [MarkedRoom, MarkedRoom]),
     ])
 }
 
@@ -69,19 +69,27 @@ pub fn place(kinds: [Kind; 2], has_rings: bool, plan: &mut Plan, chance: &mut Ch
     };
     let bearings = [bearing, Vec2::from_angle(chance.sometimes(0.5, -2.3, 2.3)).rotate(-bearing)];
     let aims = bearings.map(|to| to / to.abs().max_element() * bounds.size() / 2.0);
+    let is_wide = bounds.size().min_element() > 6.0 && chance.odds(0.07);
     [0, 1].map(|end| {
         let (kind, aim) = (kinds[end], bounds.centre() + aims[end]);
         match kind {
             Kind::Opening | Kind::Signposted | Kind::Sealed => {
                 let side = plan.nearest_outer_wall(aim + chance.jitter(0.3));
-                at_outer_wall(kind, side, plan)
+                let end = at_outer_wall(kind, side, plan);
+                let next = plan.nearest_outer_wall(end.at + chance.jitter(0.1));
+                let is_beside = plan.sides[next].middle().distance(end.at) < 1.1;
+                if !(is_wide && is_beside && kind != Kind::Sealed) {
+                    return end;
+                }
+                let at = end.at.midpoint(at_outer_wall(kind, next, plan).at);
+                End { at, ..end }
             }
             Kind::Mark => {
                 let cell = plan.nearest_cell(aim - aims[end] * chance.sometimes(0.4, 0.0, 0.8));
                 End { kind, at: plan.cells[cell].centre, cell, side: None, radius: 0.0 }
             }
             _ if kinds[0] == Kind::MarkedRoom && !(has_rings && end == 1) => {
-                room(kind, aim - aims[end] * chance.range(0.1, 0.3), 0.25, plan, chance)
+                room(kind, aim - aims[end] * chance.range(0.05, 0.3), 0.36, plan, chance)
             }
             _ if has_rings => {
                 let (at, outline) = (plan.cells[0].centre, &plan.cells[0].outline);
@@ -89,7 +97,7 @@ pub fn place(kinds: [Kind; 2], has_rings: bool, plan: &mut Plan, chance: &mut Ch
                 plan.cells[0].is_room = true;
                 End { kind, at, cell: 0, side: None, radius }
             }
-            _ => room(kind, bounds.centre(), 0.4, plan, chance),
+            _ => room(kind, bounds.centre(), 0.5, plan, chance),
         }
     })
 }
@@ -103,9 +111,10 @@ pub fn at_outer_wall(kind: Kind, side: usize, plan: &mut Plan) -> End {
 
 /// A room near `aim` that takes at most this share of the maze's width.
 fn room(kind: Kind, aim: Vec2, share: f32, plan: &mut Plan, chance: &mut Chance) -> End {
-    let side = chance.size(2.2, (share * plan.bounds().size().min_element()).max(2.6));
+    let side = chance.size(1.9, (share * plan.bounds().size().min_element()).max(2.6));
     let aim = plan.cells[plan.nearest_cell(aim)].centre + chance.jitter(0.45);
-    let (area, is_round) = (Rect::centred(aim, Vec2::splat(side)), side > 3.0 && chance.odds(0.3));
+    let size = vec2(1.0 + chance.sometimes(0.3, 0.0, 0.8), 1.0) * side;
+    let (area, is_round) = (Rect::centred(aim, size), side > 3.0 && chance.odds(0.3));
     let is_in = |at: Vec2| area.contains(at) && (!is_round || at.distance(aim) < 0.55 * side);
     plan.clear_room(is_in);
     let cells = plan.cells.iter().filter(|cell| is_in(cell.centre));
@@ -136,6 +145,10 @@ pub fn signs(ends: &[End; 2], plan: &Plan, corridor: f32, scheme: Scheme, chance
         if let Some(side) = end.side.filter(|_| are_capped && end.kind != Kind::Sealed) {
             cap(plan, side, corridor, &writer, is_finish, &mut under_walls, chance);
         }
+        if let Some(out) = outward.filter(|_| scheme.paper != scheme.floor && end.kind != Kind::Sealed && bulk > 0.4) {
+            let approach = vec![end.at - 0.1 * out, end.at + 6.0 * out * (bulk - 0.35)];
+            under_walls.stroke(vec![approach], Pen::new(corridor, LineCap::Butt), scheme.floor);
+        }
         if matches!(end.kind, Kind::Opening | Kind::Room) {
             continue;
         }
@@ -144,7 +157,8 @@ pub fn signs(ends: &[End; 2], plan: &Plan, corridor: f32, scheme: Scheme, chance
         let is_told = matches!(sign, Sign::Word | Sign::Letter) || sign == Sign::Arrow && outward.is_some();
         are_ordered |= is_told || writer.has_telling_colours && sign != Sign::Cartoon;
         if sign == Sign::Cell {
-            let outline = plan.cells[end.cell].outline.clone();
+            let block = Rect::centred(end.at, Vec2::splat(corridor)).outline();
+            let outline = if corridor < 0.6 || end.kind == Kind::Signposted { block } else { plan.cells[end.cell].outline.clone() };
             under_walls.fill(vec![outline], writer.colour(is_finish));
             continue;
         }
@@ -155,12 +169,13 @@ pub fn signs(ends: &[End; 2], plan: &Plan, corridor: f32, scheme: Scheme, chance
         let mut spot = Spot { at: end.at, size: 0.0, heading, away: Vec2::ZERO, is_finish };
         match (end.side, outward) {
             (Some(side), Some(out)) if end.kind == Kind::Sealed || !is_in_gap || sign == Sign::Word => {
-                let clear = (1.0 - corridor) / 2.0 + chance.range(-0.1, 0.6) + chance.sometimes(0.15, 0.0, 0.8);
+                let clear = (1.0 - corridor) / 2.0 + chance.range(-0.1, 0.6) + chance.sometimes(0.2, 0.0, 1.0);
                 (spot.at, spot.away) = (plan.sides[side].middle() + out * clear, out);
                 spot.size = match sign {
-                    Sign::Arrow => between(0.7, 3.0),
+                    Sign::Arrow => between(0.6, 3.6),
                     Sign::Cartoon => between(1.2, 5.0),
-                    _ => between(0.45, 1.4),
+                    Sign::Word | Sign::Letter => between(0.4, 2.2),
+                    _ => between(0.4, 1.5),
                 };
             }
             _ if end.kind == Kind::MarkedRoom => {
@@ -203,11 +218,11 @@ fn choose_sign(kind: Kind, chance: &mut Chance) -> Sign {
         (4.0 * inside, Sign::Ring),
         (5.0 * inside, Sign::Star),
         (3.0 * inside, Sign::Cross),
-        (if kind == Kind::Mark { 16.0 } else { 1.0 }, Sign::Cell),
+        (if kind == Kind::Mark { 20.0 } else { 7.0 }, Sign::Cell),
         (if inside == outside { 0.0 } else { 40.0 * outside }, Sign::Arrow),
         (9.0, Sign::Letter),
         (22.0 * outside, Sign::Word),
-        (16.0, Sign::Cartoon),
+        (if inside == outside { 30.0 } else { 16.0 }, Sign::Cartoon),
     ])
 }
 

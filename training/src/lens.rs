@@ -55,8 +55,8 @@ impl Lens {
         if is_freehand {
             ripple([1.0, 7.0], chance.size(0.04, 0.3), chance);
         }
-        if chance.odds(if is_photo { 0.4 } else { 0.05 }) {
-            ripple([8.0, 40.0], chance.size(0.02, 0.22), chance);
+        if chance.odds(if is_photo { 0.4 } else { 0.1 }) {
+            ripple([8.0, 40.0], chance.size(if is_photo { 0.02 } else { 0.1 }, 0.34), chance);
         }
         let mut angle = chance.sometimes(if is_photo { 0.9 } else { 0.03 }, -0.12, 0.12);
         angle += chance.sometimes(if is_photo { 0.3 } else { 0.05 }, -0.8, 0.8);

@@ -122,7 +122,7 @@ impl Scheme {
         let floor = floor(chance);
         let wall = chance.against(floor, wall).lerp(floor, chance.sometimes(0.06, 0.2, 0.6));
         let other = chance.colour();
-        let paper = chance.weighted(&[(76.0, floor), (8.0, wall), (7.0, WHITE), (9.0, other)]);
+        let paper = chance.weighted(&[(76.0, floor), (9.0, wall), (7.0, WHITE), (9.0, other)]);
         Self { paper, floor, wall }
     }
 }

@@ -141,6 +141,17 @@ impl Plan {
         }
     }
 
+    /// Takes down the walls within an area, as where a maze drawn by eye has space to spare.
+    pub fn clear_hall(&mut self, area: Rect) {
+        for id in 0..self.sides.len() {
+            let Side { cell, neighbour: Some(other), .. } = self.sides[id] else { continue };
+            if [cell, other].iter().all(|&c| area.contains(self.cells[c].centre) && !self.cells[c].is_room) {
+                self.sides[id].is_wall = false;
+                self.join(cell, other);
+            }
+        }
+    }
+
     /// Makes bridges of about this share of the four-sided cells.
     pub fn weave(&mut self, share: f32, chance: &mut Chance) {
         for cell in 0..self.cells.len() {

@@ -6,9 +6,10 @@ use crate::chance::Chance;
 use crate::ends::{self, End, Kind};
 use crate::geometry::{Line, Rect};
 use crate::lens::Lens;
+use crate::lettering::Subject;
 use crate::paint::Scheme;
 use crate::plan::Plan;
-use crate::shapes::Lattice;
+use crate::shapes::{Lattice, punch_holes};
 use crate::sheet::Sheet;
 use crate::walls::{self, Style, Walls};
 use crate::{clutter, decoys};
@@ -24,6 +25,8 @@ pub struct Recipe {
     pub ends: Option<[Kind; 2]>,
     /// The share of the inner walls that are taken down after carving.
     pub loops: f32,
+    /// Open spaces that are no rooms, for each cell.
+    pub halls: f32,
     /// The share of the cells that are bridges, where there is room.
     pub bridges: f32,
     /// Gaps in the outer wall that are no ends.
@@ -55,6 +58,7 @@ impl Recipe {
             walls,
             ends,
             loops: chance.sometimes(if is_sparse { 0.45 } else { 0.15 }, 0.01, 0.25),
+            halls: if walls.style == Style::Tubes { 0.0 } else { chance.sometimes(if is_sparse { 0.3 } else { 0.1 }, 0.01, 0.07) },
             bridges: if has_bridges { chance.range(0.15, 1.0) } else { 0.0 },
             spare_openings: chance.sometimes(if is_signed { 0.15 } else { 0.0 }, 1.0, 4.0) as usize,
             mazes,
@@ -108,6 +112,8 @@ impl Scene {
             let corner = Rect::around(cells.iter().flatten().copied()).min;
             let shift = vec2((i % 2) as f32, (i / 2) as f32) * step.ceil() - corner;
             cells.iter_mut().flatten().for_each(|at| *at += shift);
+            let holes = if !recipe.is_plain && chance.odds(0.1) { punch_holes(&mut cells, chance) } else { Vec::new() };
+            holes.into_iter().for_each(|hole| scene.fill_hole(hole, chance));
             let plan = scene.add_maze(Plan::new(cells), &mut signs, chance);
             floors.extend(walls::floor(&plan));
             taken.push(plan.bounds().grown(recipe.walls.width / 2.0));
@@ -120,6 +126,22 @@ impl Scene {
         scene
     }
 
+    /// A patch that is walled off is blank, solid or decorated, and never an end.
+    fn fill_hole(&mut self, cells: Vec<Line>, chance: &mut Chance) {
+        let area = Rect::around(cells.iter().flatten().copied());
+        match chance.count(0, 3) {
+            0 | 1 => {
+                self.truth.fill(cells.clone(), walls::WALL);
+                self.sheet.fill(cells, self.scheme.wall);
+            }
+            2 if area.size().min_element() > 1.5 => {
+                let place = Rect::centred(area.centre(), Vec2::splat(0.7 * area.size().min_element()));
+                self.sheet.cartoon(Subject::Anything, place, self.scheme.wall, chance);
+            }
+            _ => {}
+        }
+    }
+
     fn add_maze(&mut self, mut plan: Plan, areas: &mut Vec<Rect>, chance: &mut Chance) -> Plan {
         let Recipe { walls, lattice, .. } = self.recipe;
         let has_rings = lattice == Lattice::Rings;
@@ -128,6 +150,11 @@ impl Scene {
             let bounds = plan.bounds();
             let side = plan.nearest_outer_wall(chance.within(bounds.min, bounds.max));
             self.spare_openings.push(ends::at_outer_wall(Kind::Opening, side, &mut plan).at);
+        }
+        let bounds = plan.bounds();
+        for _ in 0..(self.recipe.halls * plan.cells.len() as f32) as usize {
+            let size = chance.pick(&[vec2(2.0, 2.0), vec2(2.0, 3.5), vec2(3.5, 2.0)]);
+            plan.clear_hall(Rect::centred(chance.within(bounds.min, bounds.max), size));
         }
         if self.recipe.bridges > 0.0 {
             plan.weave(self.recipe.bridges, chance);
@@ -165,17 +192,24 @@ impl Scene {
         }
         let (mut under, mut around) = (Sheet::default(), Sheet::default());
         let is_tight = !is_photo && chance.odds(0.22);
+        // Artwork may come right up to the outer wall.
+        let is_inset = !is_tight && chance.odds(0.1);
         let page = match is_tight {
+            false if is_inset => mazes.grown(chance.sometimes(0.4, 0.0, 1.0) - walls.width / 2.0),
             // The picture's edge may be all the outer wall that there is.
             true => signed.grown(-chance.sometimes(0.3, 0.0, 1.2 * walls.width.max(0.1))),
             false => clutter::surroundings(mazes, signs, scheme, &mut around, chance).grown(chance.size(0.1, 2.5)),
         };
-        let is_on_table = !is_tight && chance.odds(if is_photo { 0.5 } else { 0.08 });
-        self.area = if is_on_table { page.grown(chance.size(0.3, 4.0)) } else { page };
+        let is_on_table = is_inset || !is_tight && chance.odds(if is_photo { 0.5 } else { 0.06 });
+        self.area = if is_on_table { page.union(signed).grown(chance.size(0.3, 4.0)) } else { page };
         let everything = self.area.grown(0.4 * self.area.size().max_element());
         if is_on_table {
             clutter::table(self.area, &mut under, chance);
             under.fill(vec![page.outline()], scheme.paper);
+            if chance.odds(0.3) {
+                let edge = chance.colour();
+                clutter::frame(page, edge, &mut under, chance);
+            }
         }
         if scheme.paper != scheme.floor && walls.style != Style::Tubes {
             under.fill(floors, scheme.floor);

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec2, vec2};
 
 use crate::chance::Chance;
-use crate::geometry::{Line, Rect, polygon};
+use crate::geometry::{Line, Rect, distance_to_line, polygon};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lattice {
@@ -24,8 +24,8 @@ pub enum Lattice {
 impl Lattice {
     pub fn random(chance: &mut Chance) -> Self {
         chance.weighted(&[
-            (52.0, Self::Squares),
-            (9.0, Self::Uneven),
+            (50.0, Self::Squares),
+            (12.0, Self::Uneven),
             (8.0, Self::Hexagons),
             (6.0, Self::Triangles),
             (2.0, Self::Octagons),
@@ -38,7 +38,10 @@ impl Lattice {
     pub fn cells(self, extent: Vec2, chance: &mut Chance) -> Vec<Line> {
         let mut cells = match self {
             Self::Squares => quadrilaterals(extent, [1.0, 1.0], 0.0, chance),
-            Self::Uneven => quadrilaterals(extent, [0.7, 1.6], 0.05, chance),
+            Self::Uneven => {
+                let (widest, jitter) = (chance.range(1.3, 2.4), chance.sometimes(0.5, 0.0, 0.1));
+                quadrilaterals(extent / widest.sqrt() * 1.15, [0.65, widest], jitter, chance)
+            }
             Self::Irregular => quadrilaterals(extent, [1.1, 1.1], 0.22, chance),
             Self::Hexagons => hexagons(extent),
             Self::Triangles => triangles(extent),
@@ -54,6 +57,18 @@ impl Lattice {
         }
         cells
     }
+}
+
+/// Takes a few small patches out of the middle of some cells, and returns them.
+pub fn punch_holes(cells: &mut Vec<Line>, chance: &mut Chance) -> Vec<Vec<Line>> {
+    let inner = Rect::around(cells.iter().flatten().copied()).grown(-2.5);
+    let count = if inner.size().min_element() > 2.0 { chance.count(1, 4) } else { 0 };
+    let hole = |_| {
+        let size = chance.within(Vec2::ONE, Vec2::splat(2.8));
+        let area = Rect::centred(chance.within(inner.min, inner.max), size);
+        cells.extract_if(1.., |cell| area.contains(centre_of(cell))).collect()
+    };
+    (0..count).map(hole).collect()
 }
 
 pub fn centre_of(cell: &[Vec2]) -> Vec2 {
@@ -136,7 +151,7 @@ fn contour(chance: &mut Chance) -> Box<dyn Fn(f32) -> f32> {
 
 fn rings(radius: f32, chance: &mut Chance) -> Vec<Line> {
     let contour = contour(chance);
-    let room = if chance.odds(0.15) { chance.size(2.0, 8.0) } else { chance.size(0.7, 2.4) };
+    let room = if chance.odds(0.15) { chance.size(2.0, 10.0) } else { chance.size(0.6, 2.4) };
     let longest = chance.range(1.7, 2.3);
     let mut sectors = vec![((TAU * room / chance.range(0.95, 1.3)) as usize).max(4)];
     for ring in 1..((radius - room / 2.0) as usize).max(2) {
@@ -175,6 +190,17 @@ fn cut_to_figure(cells: &mut Vec<Line>, chance: &mut Chance) {
             let off = centre_of(cell) - whole.centre();
             off.length() < radius * contour(off.to_angle())
         });
+        return;
+    }
+    if chance.odds(0.4) {
+        // A figure with limbs and a ragged edge, such as an animal or a letter.
+        let limb = |_| {
+            let [a, b] = [(); 2].map(|()| chance.within(whole.min, whole.max));
+            ([a, whole.centre().lerp(b, 0.3), b], chance.range(0.1, 0.25) * whole.size().min_element())
+        };
+        let limbs: Vec<_> = (0..4).map(limb).collect();
+        let is_in = |at: Vec2| limbs.iter().any(|(line, width)| distance_to_line(at, line) < width.max(1.6));
+        cells.retain(|cell| is_in(centre_of(cell)));
         return;
     }
     for _ in 0..chance.count(1, 4) {

@@ -5,6 +5,7 @@ use tiny_skia::LineCap;
 
 use crate::chance::Chance;
 use crate::geometry::{Line, Rect, bend, circle, subdivided};
+use crate::lettering::{emoji, font, outlines, placed};
 use crate::paint::{BLACK, Colour, Ink, Scheme, WHITE};
 use crate::plan::{Plan, Side};
 use crate::shapes::Lattice;
@@ -12,7 +13,7 @@ use crate::sheet::{Pen, Sheet};
 
 /// The colours of the truth: red is the core, green the wall and blue the floor.
 const CORE: Colour = vec3(1.0, 0.0, 1.0);
-const WALL: Colour = vec3(0.0, 1.0, 0.0);
+pub const WALL: Colour = vec3(0.0, 1.0, 0.0);
 const FLOOR: Colour = vec3(0.0, 0.0, 1.0);
 /// The share of a corridor's width that is its core. The rest keeps neighbours well apart.
 const CORE_SHARE: f32 = 0.58;
@@ -57,12 +58,13 @@ impl Walls {
             (if is_square { 16.0 } else { 0.0 }, Style::Tiles),
             (if takes_tubes { 7.0 } else { 0.0 }, Style::Tubes),
         ]);
-        let thickest = if is_square { 0.62 } else { 0.42 };
+        let thickest = if is_square { 0.66 } else { 0.46 };
         let width = match style {
-            Style::Lines if chance.odds(0.25) => chance.range(0.25, thickest),
+            Style::Lines if chance.odds(0.28) => chance.range(0.25, thickest),
             Style::Lines => chance.size(0.025, 0.3),
             Style::Freehand | Style::Dashed => chance.size(0.035, 0.2),
-            Style::Outlined | Style::Hedges => chance.range(0.18, thickest),
+            Style::Outlined => chance.range(0.15, thickest - 0.1),
+            Style::Hedges => chance.range(0.22, thickest),
             Style::Raised => chance.size(0.08, 0.35),
             Style::Tiles => 0.5,
             Style::Tubes => chance.range(if is_square { 0.25 } else { 0.36 }, 0.6),
@@ -118,7 +120,7 @@ impl Walls {
         let second = chance.against(scheme.floor, Chance::colour);
         if self.style == Style::Hedges || self.width > 0.15 && chance.odds(0.1) {
             let shade = scheme.wall.lerp(chance.pick(&[BLACK, WHITE, second]), chance.range(0.2, 0.7));
-            let grain = chance.size(0.05, 0.25);
+            let grain = chance.size(0.03, 0.2);
             return chance.texture([scheme.wall, shade], grain);
         }
         if chance.odds(0.08) {
@@ -318,20 +320,20 @@ fn raised(lines: Vec<Line>, pen: Pen, ink: Ink, scheme: Scheme, sheet: &mut Shee
 }
 
 fn hedges(lines: Vec<Line>, pen: Pen, ink: Ink, scheme: Scheme, sheet: &mut Sheet, chance: &mut Chance) {
-    let (leaf, are_blades) = (pen.width * chance.range(0.15, 0.3), chance.odds(0.4));
+    let (leaf, are_blades) = (pen.width * chance.range(0.1, 0.3), chance.odds(0.4));
     let mut leaves = [Vec::new(), Vec::new()];
-    for at in lines.iter().flat_map(|line| subdivided(line, 0.16)) {
+    for at in lines.iter().flat_map(|line| subdivided(line, if leaf < 0.08 { 0.07 } else { 0.14 })) {
         let at = at + chance.jitter(pen.width / 2.0 - 0.5 * leaf);
         let (reach, step) = (chance.direction() * leaf, chance.direction() * leaf);
         let blade = vec![at - 1.6 * reach, at + 0.5 * step, at + 1.6 * reach];
         let shape = if are_blades { blade } else { circle(at, leaf).into_iter().step_by(4).collect() };
         leaves[chance.count(0, 1)].push(shape);
     }
-    if chance.odds(0.4) {
-        sheet.stroke(lines.clone(), pen, scheme.wall * 0.4);
+    if chance.odds(0.5) {
+        sheet.stroke(lines.clone(), pen, scheme.wall * chance.range(0.3, 0.8));
     }
     sheet.stroke(lines, Pen { width: 0.85 * pen.width, ..pen }, ink);
-    for leaves in leaves {
+    for leaves in leaves.into_iter().take(chance.pick(&[0, 2, 2, 2])) {
         sheet.fill(leaves, scheme.wall.lerp(chance.pick(&[BLACK, WHITE]), chance.range(0.0, 0.45)));
     }
 }
@@ -351,8 +353,28 @@ fn tiles(lines: &[Line], ink: Ink, scheme: Scheme, sheet: &mut Sheet, chance: &m
             shapes.push(Rect::centred(centre, Vec2::splat(0.5)).outline());
         }
     }
-    sheet.fill(shapes.clone(), ink);
-    if joint > 0.0 {
+    let middles = shapes.iter().map(|block| block[0].midpoint(block[2]));
+    match chance.weighted(&[(86.0, 0), (8.0, 1), (6.0, 2)]) {
+        0 => sheet.fill(shapes.clone(), ink),
+        1 => {
+            // As a terminal prints them.
+            let glyph = outlines(chance.pick(&["#", "#", "#", "X", "@", "*", "■", "●"]), font(chance), chance.range(0.33, 0.46));
+            return sheet.fill(middles.flat_map(|at| placed(glyph.clone(), at, Vec2::X)).collect(), ink);
+        }
+        _ => {
+            let picture = emoji(chance);
+            sheet.fill(shapes.clone(), Ink::Flat(scheme.wall, chance.range(0.3, 1.0)));
+            middles.for_each(|at| sheet.sprite(picture, Rect::centred(at, Vec2::splat(0.5)), 1.0));
+        }
+    }
+    if joint > 0.0 && chance.odds(0.4) {
+        let area = Rect::around(shapes.iter().flatten().copied());
+        let steps = |from: f32, to: f32| (0..=(2.0 * (to - from)).round() as usize).map(move |i| from + i as f32 / 2.0);
+        let across = steps(area.min.y, area.max.y).map(|y| vec![area.min.with_y(y), area.max.with_y(y)]);
+        let down = steps(area.min.x, area.max.x).map(|x| vec![area.min.with_x(x), area.max.with_x(x)]);
+        let grid = Ink::Flat(BLACK.lerp(WHITE, chance.range(0.0, 0.8)), chance.range(0.3, 1.0));
+        sheet.stroke(across.chain(down).collect(), Pen::new(joint / 2.0, LineCap::Butt), grid);
+    } else if joint > 0.0 {
         let mortar = chance.pick(&[scheme.floor, scheme.floor, BLACK, WHITE]);
         let opacity = chance.range(0.3, 1.0);
         sheet.stroke(shapes, Pen::new(joint, LineCap::Square), Ink::Flat(mortar, opacity));

@@ -1,0 +1,64 @@
+//! Pictures that are taken as they are drawn, such as floor plans and scattered obstacles.
+
+use super::ends::{Candidate, Wanted, just_two};
+use super::{Hints, Outside, Sighting};
+use crate::classify::{Drawing, InkRule, find_markers};
+use crate::error::{Doubt, Result};
+use crate::grid::{Bounds, Colour, Components, Connectivity, Grid, Mask, Picture, Pixel};
+
+/// The ink is wall, and the ends are those that were given or painted.
+pub(super) fn read(picture: &Picture, hints: &Hints, wanted: &Wanted) -> Result<Sighting> {
+    let markers = find_markers(picture);
+    let mut walls = Drawing::of(picture, InkRule::default()).ink().clone();
+    markers.iter().flat_map(|marker| &marker.pixels).for_each(|&pixel| walls.set(pixel, false));
+    if let Some(coloured) = &wanted.coloured {
+        walls = walls.without(coloured);
+    }
+    let candidates = Candidate::lettered(markers.iter().map(Candidate::painted).collect());
+    let whole = Bounds::around(Pixel::default(), picture.size().longer_side(), picture.size());
+    let [from, to] = (wanted.among(&candidates, whole, 0.0)?)
+        .map(|given| given.map(|given| given.settle(&candidates, &walls)).transpose());
+    // Any picture may have two spots of colour, so with no maze they must be all the colour it has.
+    let are_ends = wanted.count() == 2 || Drawing::of(picture, InkRule::default()).markers().is_some() && !picture.is_photo();
+    let apart = markers.iter().map(|marker| marker.bounds.size().longer_side()).max().unwrap_or(0);
+    let ends = just_two([from?, to?], &candidates, apart as f64).filter(|_| are_ends);
+    let outside = (hints.outside == Some(Outside::Blocked)).then(|| walls.outside());
+    let (pairs, ends) = (Vec::new(), ends.ok_or(Doubt::NoWalls));
+    Ok(Sighting { walls, outside, sealed: None, candidates, pairs, ends })
+}
+
+/// The picture as it should be read, if that is not as it looks on white. Where the hints say what is
+/// ink, it is black and white but for its coloured markers.
+pub(super) fn redrawn(picture: &Picture, hints: &Hints, wanted: &Wanted) -> Option<Picture> {
+    if hints.ink == InkRule::default() {
+        return picture.on_black();
+    }
+    let mut ink = Drawing::of(picture, hints.ink).ink().clone();
+    if let Some(coloured) = &wanted.coloured {
+        ink = ink.without(coloured);
+    }
+    let markers = find_markers(picture);
+    if markers.is_empty() {
+        return Some(Picture::from_ink(ink));
+    }
+    let mut colours = Grid::from_fn(ink.size(), |at| if ink.get(at) { Colour::BLACK } else { Colour::WHITE });
+    for marker in &markers {
+        marker.pixels.iter().for_each(|&pixel| colours[pixel] = marker.colour);
+    }
+    Some(Picture::from_colours(colours))
+}
+
+impl Mask {
+    /// Taking this mask as a maze's walls: the ground outside them, up to the mouths of its openings.
+    pub fn outside(&self) -> Mask {
+        // It is what a ball can reach that is too large for the corridors.
+        let Some(gap) = self.usual_gap() else { return Mask::empty(self.size()) };
+        let shrink = gap.div_ceil(16);
+        let radius = 3 * gap / (2 * shrink) + 1;
+        let walls = self.shrunk(shrink);
+        let centres = walls.padded(radius + 1).grown(radius).inverted();
+        let reached = Components::of(&centres, Connectivity::Sides).select(|part| part.id == 0).grown(radius);
+        let reached = reached.window(Pixel::new(radius + 1, radius + 1), walls.size());
+        reached.enlarged(shrink, self.size()).without(self)
+    }
+}

@@ -1,0 +1,60 @@
+//! Reading any maze: a model sees local things, and one fitted score chooses among them.
+//!
+//! 1. [`zoom`] finds the scale that suits the [`network`], which gives a [`view`] of corridors,
+//!    walls, and [`spots`] that may be ends.
+//! 2. [`ink`] finds the picture's own pixels that look like the walls there.
+//! 3. [`routes`] marches between each pair of spots, shunning all that is doubtful.
+//! 4. [`score`] weighs the evidence for each pair against "none of these".
+//! 5. The likeliest route and the sure corridors are grown out to the ink, which gives exact [`walls`].
+
+mod ink;
+mod network;
+mod routes;
+mod score;
+mod spots;
+mod view;
+mod walls;
+mod zoom;
+
+use self::ink::Ink;
+use self::routes::{Corridors, Stop};
+use super::Sighting;
+use super::ends::Wanted;
+use crate::error::{Doubt, Result};
+use crate::grid::Picture;
+
+/// `None` if the picture holds no maze, or none that the given ends are in.
+pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting>> {
+    let (view, markers) = rayon::join(|| zoom::view(picture), || crate::classify::find_markers(picture));
+    let Some(view) = view else { return Ok(None) };
+    let ink = Ink::of(picture, &view, wanted.coloured.as_ref());
+    let candidates = spots::candidates(&view, &markers);
+    let corridors = Corridors::new(&view, &ink, &candidates);
+    let Some(bounds) = corridors.bounds() else { return Ok(None) };
+
+    let given = wanted.among(&candidates, bounds, view.corridor_in_picture())?;
+    let mut stops: [Vec<Stop>; 2] = Default::default();
+    for (stops, given) in stops.iter_mut().zip(given) {
+        match given.map(|given| corridors.stop(given)) {
+            Some(None) => return Ok(None),
+            Some(Some(stop)) => stops.push(stop),
+            None => stops.extend((0..candidates.len()).filter_map(|i| corridors.guess(i))),
+        }
+    }
+    let routes = corridors.routes(&stops);
+    let (pairs, best) = score::rank(&corridors, routes);
+    let is_sure = pairs.first().is_some_and(|pair| pair.probability >= score::cut());
+    if !is_sure && !corridors.is_maze() {
+        return Ok(None);
+    }
+
+    let ground = walls::Ground::of(&corridors, best.as_ref().filter(|_| is_sure));
+    let ends = match &best {
+        Some(route) if is_sure => Ok(ground.ends(route)?),
+        _ if corridors.has_bridges() => Err(Doubt::Bridges),
+        Some(route) if route.is_blocked() && wanted.count() == 2 => Err(Doubt::Unstable),
+        _ => Err(Sighting::doubt(&candidates)),
+    };
+    let walls::Ground { walls, outside, sealed, .. } = ground;
+    Ok(Some(Sighting { walls, outside: Some(outside), sealed: Some(sealed), candidates, pairs, ends }))
+}

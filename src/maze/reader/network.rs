@@ -1,0 +1,106 @@
+//! Running the model. `training/` makes it, and `training/model.py` names its inputs and outputs.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rayon::prelude::*;
+use rten::{Model, ModelOptions, RunOptions, ThreadPool, Value, op_registry};
+
+use crate::grid::{Bounds, Colour, Grid, Pixel, Size};
+
+/// The model's outputs at one pixel. The first seven are probabilities.
+pub(super) type Seen = [f32; 9];
+/// The middle three fifths of a corridor, which leaves neighbours well apart.
+pub(super) const CORE: usize = 0;
+pub(super) const WALL: usize = 1;
+/// The whole of a corridor, and not the ground round the maze.
+pub(super) const FLOOR: usize = 2;
+/// The core of a corridor that runs under another.
+pub(super) const TUNNEL: usize = 3;
+pub(super) const OPENING: usize = 4;
+pub(super) const MARK: usize = 5;
+pub(super) const ROOM: usize = 6;
+/// The log odds that a mark here shows the start.
+pub(super) const LEAD: usize = 7;
+/// The logarithm of the corridors' width over 8 pixels.
+pub(super) const WIDTH: usize = 8;
+
+/// A larger picture is worked in tiles of about this side, which bounds the memory.
+const TILE: usize = 800;
+/// What a tile sees of its neighbours.
+const OVERLAP: usize = 48;
+/// The least blank margin, by which the model knows the picture's edge.
+const MARGIN: usize = 6;
+
+fn load() -> Model {
+    let operators = op_registry!(
+        Abs, Add, AveragePool, Cast, Concat, ConstantOfShape, Conv, DepthToSpace, Div, MaxPool, Mul,
+        Pad, ReduceMean, Relu, Reshape, Resize, Slice, Sub, Transpose
+    );
+    let file = std::env::var("READER").map_or(include_bytes!("reader.onnx").to_vec(), |f| std::fs::read(f).unwrap());
+    ModelOptions::with_ops(operators).load(file).expect("the bundled model is valid")
+}
+
+/// rten has threads of its own. They are kept as many as the caller's.
+fn pool() -> Arc<ThreadPool> {
+    static POOL: Mutex<Option<(usize, Arc<ThreadPool>)>> = Mutex::new(None);
+    let (threads, mut pool) = (rayon::current_num_threads(), POOL.lock().unwrap_or_else(PoisonError::into_inner));
+    pool.take_if(|(count, _)| *count != threads);
+    pool.get_or_insert_with(|| (threads, Arc::new(ThreadPool::with_num_threads(threads)))).1.clone()
+}
+
+/// What the model sees in each of some pictures.
+pub(super) fn look(pictures: &[Grid<Colour>]) -> Vec<Grid<Seen>> {
+    static MODEL: OnceLock<Model> = OnceLock::new();
+    let (model, pool) = (crate::solve::cached(&MODEL, load), pool());
+    let whole = |picture: &Grid<Colour>| {
+        let mut seen = Grid::zeroed(picture.size());
+        for tile in tiles(picture.size()) {
+            run(model, picture, tile, &pool, &mut seen);
+        }
+        seen
+    };
+    pool.run(|| pictures.par_iter().map(whole).collect())
+}
+
+fn tiles(size: Size) -> impl Iterator<Item = Bounds> {
+    let counts = size.shrunk(TILE);
+    let corner = move |x: usize, y: usize| Pixel::new(x * size.width / counts.width, y * size.height / counts.height);
+    counts.pixels().map(move |at| Bounds { min: corner(at.x, at.y), max: corner(at.x + 1, at.y + 1).step((-1, -1)) })
+}
+
+/// Fills in one tile of `seen`.
+fn run(model: &Model, picture: &Grid<Colour>, tile: Bounds, pool: &Arc<ThreadPool>, seen: &mut Grid<Seen>) {
+    let shown = tile.widened(OVERLAP, picture.size());
+    let [width, height] = [shown.size().width, shown.size().height].map(|side| (side + 2 * MARGIN).next_multiple_of(16));
+    let place = |pixel: Pixel| (pixel.x - shown.min.x + MARGIN, pixel.y - shown.min.y + MARGIN);
+    let mut input = vec![0.0; 4 * width * height];
+    for pixel in shown.pixels() {
+        let ((x, y), Colour([r, g, b])) = (place(pixel), picture[pixel]);
+        for (channel, value) in [r, g, b, 255].into_iter().enumerate() {
+            input[(channel * height + y) * width + x] = f32::from(value) / 255.0;
+        }
+    }
+
+    let input = Value::from_shape([1, 4, height, width], input).expect("as many values as the shape");
+    let options = RunOptions::default().with_thread_pool(Some(pool.clone()));
+    let inputs = vec![(model.input_ids()[0], input.into())];
+    let outputs = model.run_n(inputs, [0, 1].map(|i| model.output_ids()[i]), Some(options));
+    let [fine, coarse] = outputs.expect("the model takes any such shape").map(|output| {
+        output.into_shape_vec::<f32, 4>().expect("the model gives four dimensions of floats").1
+    });
+
+    let sigmoid = |logit: f32| 1.0 / (1.0 + (-logit).exp());
+    let quarter = Size { width: width / 4, height: height / 4 };
+    let coarse = Grid::from_fn(quarter, |at| {
+        let at = |channel: usize| coarse[channel * quarter.area() + quarter.index(at)];
+        [sigmoid(at(0)), sigmoid(at(1)), sigmoid(at(2)), at(3), at(4)]
+    });
+    for pixel in tile.pixels() {
+        let (x, y) = place(pixel);
+        for channel in 0..OPENING {
+            seen[pixel][channel] = sigmoid(fine[(channel * height + y) * width + x]);
+        }
+        let within = super::view::interpolate(&coarse, (x as f32 - 1.5) / 4.0, (y as f32 - 1.5) / 4.0);
+        seen[pixel][OPENING..].copy_from_slice(&within);
+    }
+}

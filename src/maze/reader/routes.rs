@@ -1,0 +1,174 @@
+//! The likeliest way between each two possible ends, on the view's grid.
+
+use rayon::prelude::*;
+
+use super::ink::Ink;
+use super::network::{CORE, FLOOR, TUNNEL};
+use super::spots::into_corridor;
+use super::view::{View, in_maze};
+use crate::grid::{Bounds, Components, Connectivity, Grid, Mask, Pixel, SIDES};
+use crate::maze::Candidate;
+use crate::maze::ends::Given;
+use crate::solve::{Field, Method, Problem};
+
+/// What is left of the model's belief in a corridor where the picture has ink like a wall's.
+const OVER_INK: f32 = 0.25;
+
+/// One end of a route.
+#[derive(Clone, Copy)]
+pub(super) struct Stop {
+    /// Its pixel of corridor in the view.
+    pub anchor: Pixel,
+    /// Its place among the candidates, if it is at one.
+    pub candidate: Option<usize>,
+    pub given: Option<Given>,
+}
+
+pub(super) struct Route {
+    pub stops: [Stop; 2],
+    /// From the first stop to the second, each sharing a side with the next.
+    pub pixels: Vec<Pixel>,
+    /// The least belief along it.
+    pub weakest: f32,
+}
+
+impl Route {
+    pub fn is_blocked(&self) -> bool {
+        self.weakest < 0.5
+    }
+}
+
+pub(super) struct Corridors<'a> {
+    pub view: &'a View,
+    pub ink: &'a Ink,
+    pub candidates: &'a [Candidate],
+    /// The probability that each pixel is in a corridor's core, by the model and the ink together.
+    pub belief: Grid<f32>,
+    /// The connected parts of the cores, as the model alone has them.
+    pub parts: Components,
+    /// Where ink is a mark, and no wall.
+    pub marks: Mask,
+}
+
+impl<'a> Corridors<'a> {
+    pub fn new(view: &'a View, ink: &'a Ink, candidates: &'a [Candidate]) -> Self {
+        let mut marks = Mask::empty(view.size());
+        for end in candidates.iter().filter(|end| end.mark.max(end.paint) > 0.2) {
+            for at in Bounds::around(view.to_view(end.at), view.corridor as usize, view.size()).pixels() {
+                marks.set(at, view.seen[at][FLOOR] > 0.7);
+            }
+        }
+        let suspect = ink.suspect.without(&marks);
+        let belief = Grid::from_fn(view.size(), |at| view.seen[at][CORE] * if suspect.get(at) { OVER_INK } else { 1.0 });
+        let parts = Components::of(&Mask::from_grid(&view.seen, |seen| seen[CORE] > 0.5), Connectivity::Sides);
+        Self { view, ink, candidates, belief, parts, marks }
+    }
+
+    /// About how many cells an area of core makes.
+    pub fn cells(&self, area: usize) -> f64 {
+        area as f64 / (0.6 * self.view.corridor.powi(2))
+    }
+
+    pub fn area(&self) -> usize {
+        self.parts.parts.iter().map(|part| part.area).sum()
+    }
+
+    /// The box round the corridors, in the picture.
+    pub fn bounds(&self) -> Option<Bounds> {
+        let large = self.parts.parts.iter().filter(|part| 20 * part.area > self.area());
+        let Bounds { min, max } = large.map(|part| part.bounds).reduce(Bounds::union)?;
+        Some(Bounds { min: self.view.to_picture(min), max: self.view.to_picture(max) })
+    }
+
+    /// The share of what may be floor that the model is sure of.
+    pub fn clarity(&self) -> f64 {
+        let above = |least: f32| self.view.seen.values().iter().filter(|seen| in_maze(**seen) > least).count();
+        above(0.9) as f64 / above(0.2).max(1) as f64
+    }
+
+    /// Whether there is a maze, whatever its ends.
+    pub fn is_maze(&self) -> bool {
+        self.clarity() > 0.6 && self.cells(self.area()) > 9.0
+    }
+
+    pub fn bridges(&self) -> f64 {
+        self.cells(self.view.seen.values().iter().filter(|seen| seen[TUNNEL] > 0.5).count()) / 2.0
+    }
+
+    pub fn has_bridges(&self) -> bool {
+        self.bridges() > 2.0
+    }
+
+    pub fn guess(&self, candidate: usize) -> Option<Stop> {
+        let anchor = into_corridor(self.view, self.view.to_view(self.candidates[candidate].at), 1.0)?;
+        Some(Stop { anchor, candidate: Some(candidate), given: None })
+    }
+
+    /// `None` if the end is neither in the maze nor before one of its openings.
+    pub fn stop(&self, given: Given) -> Option<Stop> {
+        let point = match given {
+            Given::Candidate(i) => return Some(Stop { given: Some(given), ..self.guess(i)? }),
+            Given::Exact(point) | Given::Rough(point) => point,
+        };
+        let (view, corridor) = (self.view, self.view.corridor_in_picture());
+        let nearest = |keep: fn(&Candidate) -> bool, reach: f64| {
+            let distance = |&i: &usize| self.candidates[i].at.distance(point);
+            let near = (0..self.candidates.len()).filter(|i| keep(&self.candidates[*i]) && distance(i) <= reach);
+            near.min_by_key(|i| distance(i).to_bits())
+        };
+        let place = view.to_view(point);
+        let is_inside = view.part.distance(point) == 0.0 && view.seen[place][FLOOR] > 0.5;
+        let reach = if in_maze(view.seen[place]) > 0.5 { corridor } else { (4.0 * corridor).max(view.picture.longer_side() as f64 / 5.0) };
+        let door = nearest(|end| end.opening > 0.15, reach).filter(|_| !is_inside);
+        let stop = match door {
+            Some(door) => self.guess(door)?,
+            None if view.part.distance(point) > 0.0 => return None,
+            None => Stop { anchor: into_corridor(view, place, 4.0)?, candidate: nearest(|_| true, 1.5 * corridor), given: None },
+        };
+        Some(Stop { given: Some(given), ..stop })
+    }
+
+    /// The way from each of the first stops to each of the second, once for each pair.
+    pub fn routes(&self, [starts, ends]: &[Vec<Stop>; 2]) -> Vec<Route> {
+        // Doubt costs far more than length does, so that no short cut through a wall pays.
+        let speed = |at: Pixel| {
+            let doubt = (-self.belief[at].ln() - 0.05).clamp(0.0, 4.0);
+            let is_ground = in_maze(self.view.seen[at]) > 0.05;
+            if is_ground { 1.0 / (1.0 + 2000.0 * doubt * doubt) } else { 0.0 }
+        };
+        let Ok(ground) = Problem::open_ground(self.view.size()).speed(Grid::from_fn(self.view.size(), speed)) else {
+            return Vec::new();
+        };
+        let from = |start: &Stop| {
+            let is_partner = |end: &&Stop| match (start.given, end.given) {
+                (None, None) => start.candidate < end.candidate,
+                (Some(_), Some(_)) => true,
+                _ => start.candidate != end.candidate,
+            };
+            let partners: Vec<_> = ends.iter().filter(is_partner).collect();
+            partners.first()?;
+            let field = ground.clone().source(start.anchor).ok()?.solve(Method::Fmm).ok()?;
+            Some(partners.into_iter().filter_map(|end| self.route(&field, [*start, *end])).collect::<Vec<_>>())
+        };
+        starts.par_iter().filter_map(from).flatten().collect()
+    }
+
+    /// Steps down the field by sides alone, which cannot slip across a diagonal line.
+    fn route(&self, field: &Field, mut stops: [Stop; 2]) -> Option<Route> {
+        let (mut at, mut pixels) = (stops[1].anchor, vec![stops[1].anchor]);
+        while at != stops[0].anchor {
+            let lowest = SIDES.map(|side| at.step(side)).into_iter().min_by_key(|&next| field.get(next).to_bits())?;
+            at = Some(lowest).filter(|&next| field.get(next) < field.get(at))?;
+            pixels.push(at);
+        }
+        let is_backwards = match stops.map(|stop| stop.candidate.filter(|_| stop.given.is_none())) {
+            [Some(a), Some(b)] => !self.candidates[a].comes_before(&self.candidates[b]),
+            _ => false,
+        };
+        if is_backwards { stops.reverse() } else { pixels.reverse() }
+        // An end may be under a figure or at the very mouth of a gap, where the model is unsure.
+        let tip = (self.view.corridor as usize / 2).min(pixels.len() / 2);
+        let weakest = pixels[tip..pixels.len() - tip].iter().map(|&at| self.belief[at]).fold(1.0, f32::min);
+        Some(Route { stops, pixels, weakest })
+    }
+}

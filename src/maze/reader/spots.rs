@@ -1,0 +1,63 @@
+//! The places where the model sees an opening, a mark or a room.
+
+use super::network::{CORE, LEAD, MARK, OPENING, ROOM, Seen};
+use super::view::View;
+use crate::classify::Marker;
+use crate::grid::{Bounds, Pixel};
+use crate::maze::Candidate;
+
+/// A lower peak than this is no candidate.
+const FAINTEST: f32 = 0.07;
+const MOST: usize = 7;
+/// With more coloured patches than this, they are decoration.
+const MOST_MARKERS: usize = 4;
+
+pub(super) fn candidates(view: &View, markers: &[Marker]) -> Vec<Candidate> {
+    let height = |seen: Seen| seen[OPENING].max(seen[MARK]).max(seen[ROOM]);
+    let near = |at: Pixel, widths: f64| Bounds::around(at, (widths * view.corridor) as usize, view.size()).pixels();
+    let is_peak = |&at: &Pixel| {
+        let here = height(view.seen[at]);
+        here > FAINTEST && near(at, 0.35).all(|other| height(view.seen[other]) <= here)
+    };
+    let mut peaks: Vec<_> = view.size().pixels().filter(is_peak).collect();
+    peaks.sort_by(|&a, &b| height(view.seen[b]).total_cmp(&height(view.seen[a])));
+
+    let mut found: Vec<Candidate> = Vec::new();
+    let is_beside = |end: &Candidate, at: Pixel, widths: f64| end.at.distance(at) < widths * view.corridor_in_picture();
+    for peak in peaks {
+        let most = |channel: usize| near(peak, 0.6).map(|at| f64::from(view.seen[at][channel])).fold(0.0, f64::max);
+        let (opening, mark, room) = (most(OPENING), most(MARK), most(ROOM));
+        let at = view.to_picture(into_corridor(view, peak, 1.0).unwrap_or(peak));
+        // Only two openings can stand side by side. Other neighbours are one thing seen twice.
+        let is_known = |end: &Candidate| is_beside(end, at, if opening.min(end.opening) > 0.4 { 0.9 } else { 1.8 });
+        if found.len() < MOST && !found.iter().any(is_known) {
+            let lead = f64::from(view.seen[peak][LEAD]) * (2.0 * mark).min(1.0) - 4.0 * room;
+            found.push(Candidate { at, opening, mark, room, lead, ..Candidate::default() });
+        }
+    }
+    // The model may lose a dot of a pixel or two, or overlook a plain one.
+    for marker in markers.iter().filter(|_| markers.len() <= MOST_MARKERS) {
+        let (dot, spot) = (Candidate::painted(marker), view.to_view(marker.centre));
+        let is_at_dot = |end: &&mut Candidate| marker.bounds.distance(end.at) < 1.5 * view.corridor_in_picture();
+        let is_on_floor = view.part.distance(dot.at) == 0.0 && view.seen[spot][CORE] > 0.5;
+        match found.iter_mut().find(is_at_dot) {
+            Some(end) => {
+                (end.paint, end.lead) = (1.0, end.lead + 0.3 * dot.lead);
+                end.at = if is_on_floor && is_beside(end, dot.at, 0.5) { dot.at } else { end.at };
+            }
+            None => found.extend(into_corridor(view, spot, 0.5).map(|at| Candidate {
+                at: if is_on_floor { dot.at } else { view.to_picture(at) },
+                mark: 0.0,
+                ..dot
+            })),
+        }
+    }
+    Candidate::lettered(found)
+}
+
+/// The pixel of corridor that best stands for a place, if one is within this many corridors' widths.
+pub(super) fn into_corridor(view: &View, place: Pixel, widths: f64) -> Option<Pixel> {
+    let cost = |at: &Pixel| at.distance(place) / view.corridor + 1.0 - f64::from(view.seen[*at][CORE]);
+    let near = Bounds::around(place, (widths * view.corridor) as usize, view.size()).pixels();
+    near.filter(|&at| view.seen[at][CORE] > 0.3).min_by(|a, b| cost(a).total_cmp(&cost(b)))
+}

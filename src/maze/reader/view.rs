@@ -1,0 +1,103 @@
+//! What the model saw in a part of the picture, on a grid of its own.
+
+use std::ops::Range;
+
+use super::network::{FLOOR, Seen, WALL};
+use crate::grid::{Bounds, Grid, Mask, Pixel, Point, Size};
+
+pub(super) struct View {
+    pub seen: Grid<Seen>,
+    /// The part of the picture that it covers.
+    pub part: Bounds,
+    pub picture: Size,
+    /// The usual width of a corridor, in its own pixels.
+    pub corridor: f64,
+}
+
+/// The probability that a pixel is part of a maze.
+pub(super) fn in_maze(seen: Seen) -> f32 {
+    seen[FLOOR] + seen[WALL]
+}
+
+impl View {
+    pub fn size(&self) -> Size {
+        self.seen.size()
+    }
+
+    /// How many of the picture's pixels one of its own spans.
+    pub fn step(&self) -> Point {
+        let (part, size) = (self.part.size(), self.size());
+        Point::new(part.width as f64 / size.width as f64, part.height as f64 / size.height as f64)
+    }
+
+    pub fn corridor_in_picture(&self) -> f64 {
+        self.corridor * self.step().x
+    }
+
+    pub fn to_picture(&self, at: Pixel) -> Pixel {
+        let (step, min) = (self.step(), self.part.min);
+        Pixel::new(min.x + ((at.x as f64 + 0.5) * step.x) as usize, min.y + ((at.y as f64 + 0.5) * step.y) as usize)
+    }
+
+    /// The nearest of its own pixels.
+    pub fn to_view(&self, at: Pixel) -> Pixel {
+        self.size().clamp(self.place(at))
+    }
+
+    fn place(&self, at: Pixel) -> Point {
+        let (step, off) = (self.step(), at.centre() - self.part.min.centre());
+        Point::new((off.x + 0.5) / step.x - 0.5, (off.y + 0.5) / step.y - 0.5)
+    }
+
+    /// The columns and rows of the picture that one of its own pixels covers.
+    pub fn footprint(&self, at: Pixel) -> [Range<usize>; 2] {
+        let span = |at: usize, ours: usize, theirs: usize, first: usize| {
+            let middle = (2 * at + 1) * theirs / (2 * ours);
+            first + middle.min((at * theirs + ours / 2) / ours)..first + (middle + 1).max(((at + 1) * theirs + ours / 2) / ours)
+        };
+        let (ours, theirs, min) = (self.size(), self.part.size(), self.part.min);
+        [span(at.x, ours.width, theirs.width, min.x), span(at.y, ours.height, theirs.height, min.y)]
+    }
+
+    /// The picture's pixels where some values on its own grid, interpolated, are over a half.
+    pub fn enlarged(&self, values: &Grid<f32>) -> Mask {
+        let (min, max) = (self.part.min, self.part.max);
+        let columns: Vec<_> =
+            (min.x..=max.x).map(|x| between(self.place(Pixel { x, ..min }).x as f32, self.size().width)).collect();
+        let scratch = || (vec![0.0; self.size().width], vec![0.0; self.picture.width]);
+        Mask::from_rows_with(self.picture, scratch, |(ours, theirs), y, words| {
+            if !(min.y..=max.y).contains(&y) {
+                return;
+            }
+            let (above, below, down) = between(self.place(Pixel { y, ..min }).y as f32, self.size().height);
+            for ((slot, a), b) in ours.iter_mut().zip(values.row(above)).zip(values.row(below)) {
+                *slot = a + (b - a) * down;
+            }
+            for (slot, &(left, right, across)) in theirs[min.x..].iter_mut().zip(&columns) {
+                *slot = ours[left] + (ours[right] - ours[left]) * across;
+            }
+            Mask::pack(theirs, words, |value| value > 0.5);
+        })
+    }
+}
+
+/// The two whole numbers below `count` that a place lies between, and how far it is from the first.
+fn between(at: f32, count: usize) -> (usize, usize, f32) {
+    let at = at.clamp(0.0, (count - 1) as f32);
+    (at as usize, (at as usize + 1).min(count - 1), at - (at as usize) as f32)
+}
+
+pub(super) fn interpolate<const N: usize>(grid: &Grid<[f32; N]>, x: f32, y: f32) -> [f32; N] {
+    let ((left, right, across), (above, below, down)) = (between(x, grid.size().width), between(y, grid.size().height));
+    let mix = |a: [f32; N], b: [f32; N], share: f32| std::array::from_fn(|i| a[i] + (b[i] - a[i]) * share);
+    let along = |y: usize| mix(grid[(left, y)], grid[(right, y)], across);
+    mix(along(above), along(below), down)
+}
+
+/// The sum over each pixel and its eight neighbours.
+pub(super) fn box_sum<const N: usize>(grid: &Grid<[f32; N]>) -> Grid<[f32; N]> {
+    Grid::from_fn(grid.size(), |at| {
+        let near = Bounds::around(at, 1, grid.size()).pixels();
+        near.fold([0.0; N], |sum, near| std::array::from_fn(|i| sum[i] + grid[near][i]))
+    })
+}

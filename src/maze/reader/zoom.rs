@@ -1,0 +1,173 @@
+//! Finding the part of a picture that is a maze, and the scale at which the model reads it best.
+
+use fast_image_resize::images::{TypedImage, TypedImageRef};
+use fast_image_resize::pixels::U8x3;
+use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
+use rayon::prelude::*;
+
+use super::network::{self, CORE, Seen, WIDTH};
+use super::view::{View, in_maze, interpolate};
+use crate::grid::{Bounds, Colour, Grid, Mask, Picture, Pixel, Pixels, Size};
+
+/// The width of corridor, in pixels, that the model reads best; the least; and the most.
+const BEST: f64 = 8.0;
+const LEAST: f64 = 5.0;
+const MOST: f64 = 16.0;
+/// The pixels that the model is shown for the final view, if the maze's size leaves a choice.
+const BUDGET: f64 = 450_000.0;
+/// A maze that needs more pixels than this is too large to read.
+const LIMIT: f64 = 6e6;
+
+/// A first look at some scale.
+struct Probe {
+    view: View,
+    /// The share of the view that is surely corridor.
+    share: f64,
+}
+
+/// `None` if there is no maze at any scale.
+pub(super) fn view(picture: &Picture) -> Option<View> {
+    let converted;
+    let colours = match &picture.pixels {
+        Pixels::Colours(colours) => colours,
+        _ => {
+            converted = picture.map(|colour| colour);
+            &converted
+        }
+    };
+    let source = Source::new(colours);
+    let size = picture.size();
+    let whole = Bounds::around(Pixel::default(), size.longer_side(), size);
+    let to_side = |side: f64| side / (size.area() as f64).sqrt();
+    let merit = |probe: &Probe| {
+        let off = (probe.view.corridor / probe.view.corridor.clamp(LEAST, MOST)).ln().abs();
+        probe.share * (-3.0 * off).exp()
+    };
+    let better = |a: Probe, b: Probe| if merit(&b) > merit(&a) { b } else { a };
+    let mut best = source.probes(&[(whole, to_side(90.0)), (whole, to_side(240.0))]).into_iter().reduce(better)?;
+    let is_clear = |probe: &Probe| probe.view.corridor >= 0.8 * LEAST && probe.cells() > 12.0;
+    let mut part = best.extent();
+    // Fine corridors show only closer up: first the whole picture, then less and less of its middle.
+    for (side, shown) in [(560.0, 560.0), (1400.0, 240.0), (3500.0, 240.0)] {
+        if is_clear(&best) || to_side(side) > BEST {
+            break;
+        }
+        let middle = Bounds::around(whole.centre().pixel(), (shown / to_side(side) / 2.0) as usize, size);
+        let closer = source.probes(&[(if shown < side { middle } else { whole }, to_side(side))]).pop()?;
+        if merit(&closer) > merit(&best) || is_clear(&closer) {
+            part = if shown < side { Some(whole) } else { closer.extent() };
+            best = closer;
+        }
+    }
+    let (mut part, mut corridor) = (part.filter(|_| best.cells() > 2.0)?, best.view.corridor_in_picture());
+    if (size.area() as f64) * (BEST / corridor).powi(2) < BUDGET / 3.0 {
+        part = whole;
+    }
+
+    let mut view = source.blend(part, corridor)?;
+    // A probe far from the right scale misjudges the width.
+    if (view.corridor_in_picture() / corridor).ln().abs() > 0.3 {
+        corridor = view.corridor_in_picture();
+        view = source.blend(part, corridor)?;
+    }
+    Some(view)
+}
+
+impl Probe {
+    fn new(seen: Grid<Seen>, part: Bounds, picture: Size) -> Self {
+        let sure = seen.values().iter().filter(|seen| seen[CORE] > 0.8);
+        let mut widths: Vec<f32> = sure.map(|seen| seen[WIDTH]).collect();
+        let (share, middle) = (widths.len() as f64 / seen.size().area() as f64, widths.len() / 2);
+        let width = if widths.is_empty() { 0.0 } else { *widths.select_nth_unstable_by(middle, f32::total_cmp).1 };
+        Self { view: View { seen, part, picture, corridor: 8.0 * f64::from(width.exp()) }, share }
+    }
+
+    /// About how many cells of maze it shows.
+    fn cells(&self) -> f64 {
+        self.share * self.view.size().area() as f64 / (0.6 * self.view.corridor.powi(2))
+    }
+
+    /// The part of the picture that holds the maze and any signs round it.
+    fn extent(&self) -> Option<Bounds> {
+        let View { seen, picture, .. } = &self.view;
+        let Bounds { min, max } = Mask::from_grid(seen, |seen| in_maze(seen) > 0.4).bounds()?;
+        let maze = Bounds { min: self.view.to_picture(min), max: self.view.to_picture(max) };
+        Some(maze.widened((5.0 * self.view.corridor_in_picture()) as usize, *picture))
+    }
+}
+
+/// A picture, and a small copy of a large one that saves reading all of it for each look.
+struct Source<'a> {
+    full: &'a Grid<Colour>,
+    small: Option<Grid<Colour>>,
+}
+
+impl<'a> Source<'a> {
+    fn new(full: &'a Grid<Colour>) -> Self {
+        let (size, factor) = (full.size(), (full.size().area() as f64 / 1e6).sqrt() as usize);
+        let whole = [0.0, 0.0, size.width as f64, size.height as f64];
+        Self { full, small: (factor > 1).then(|| resized(full, whole, size.shrunk(factor), FilterType::Box)) }
+    }
+
+    fn at_scale(&self, part: Bounds, scale: f64) -> Grid<Colour> {
+        let side = |side: usize| ((side as f64 * scale).round() as usize).max(1);
+        let size = Size { width: side(part.size().width), height: side(part.size().height) };
+        let share = |from: &Grid<Colour>| {
+            let (ours, full) = (from.size(), self.full.size());
+            (ours.width as f64 / full.width as f64, ours.height as f64 / full.height as f64)
+        };
+        let from = self.small.as_ref().filter(|small| share(small).0 > 1.5 * scale).unwrap_or(self.full);
+        let ((across, down), Bounds { min, max }) = (share(from), part);
+        let area = [min.x as f64 * across, min.y as f64 * down, (max.x + 1) as f64 * across, (max.y + 1) as f64 * down];
+        resized(from, area, size, FilterType::CatmullRom)
+    }
+
+    fn probes(&self, looks: &[(Bounds, f64)]) -> Vec<Probe> {
+        let pictures: Vec<_> = looks.par_iter().map(|&(part, scale)| self.at_scale(part, scale)).collect();
+        let probe = |(seen, &(part, _))| Probe::new(seen, part, self.full.size());
+        let t=std::time::Instant::now(); //DBG
+        let all: Vec<_> = network::look(&pictures).into_iter().zip(looks).map(probe).collect();
+        if let Ok(d)=std::env::var("DUMP") { for (p,pic) in all.iter().zip(&pictures) { eprintln!("  look {} w={:.1} ({:.1}) share={:.2} cells={:.0} {:?}",p.view.size(),p.view.corridor,p.view.corridor_in_picture(),p.share,p.cells(),t.elapsed()); } let (p,pic)=(&all[0],&pictures[0]); let s=p.view.size(); std::fs::write(d,[bytemuck::cast_slice(&[s.width as u32,s.height as u32]),bytemuck::cast_slice::<_,u8>(p.view.seen.values()),bytemuck::cast_slice(pic.values())].concat()).unwrap(); } //DBG
+        all
+    }
+
+    /// The mean of as many scales as the budget allows, since each makes slips of its own.
+    fn blend(&self, part: Bounds, corridor: f64) -> Option<View> {
+        let pixels = |width: f64| part.size().area() as f64 * (width / corridor).powi(2);
+        let choices: [&[f64]; 5] = [&[8.5, 6.5, 11.0, 14.0], &[8.5, 6.5, 11.0], &[9.0, 6.8], &[BEST], &[6.5]];
+        let affordable = |widths: &&[f64]| widths.iter().map(|&width| pixels(width)).sum::<f64>() <= BUDGET;
+        let widths = choices.into_iter().find(affordable).unwrap_or(&[6.0]);
+        if pixels(widths[0]) > LIMIT {
+            return None;
+        }
+        let looks: Vec<_> = widths.iter().map(|width| (part, width / corridor)).collect();
+        let mut probes = self.probes(&looks);
+        if probes.len() == 1 {
+            return Some(probes.pop()?.view);
+        }
+        let size = probes[0].view.size();
+        let mean = Grid::from_fn(size, |at| {
+            let mut sum = Seen::default();
+            for Probe { view, .. } in &probes {
+                let (across, down) = (view.size().width as f32 / size.width as f32, view.size().height as f32 / size.height as f32);
+                let seen = interpolate(&view.seen, (at.x as f32 + 0.5) * across - 0.5, (at.y as f32 + 0.5) * down - 0.5);
+                sum = std::array::from_fn(|i| sum[i] + seen[i] / probes.len() as f32);
+            }
+            sum
+        });
+        Some(View { seen: mean, ..probes.swap_remove(0).view })
+    }
+}
+
+/// An area, given as left, top, right and bottom, at a new size.
+fn resized(from: &Grid<Colour>, [left, top, right, bottom]: [f64; 4], size: Size, filter: FilterType) -> Grid<Colour> {
+    let Size { width, height } = from.size();
+    let mut to = Grid::<Colour>::zeroed(size);
+    let source = TypedImageRef::<U8x3>::from_buffer(width as u32, height as u32, bytemuck::cast_slice(from.values()));
+    let target = TypedImage::<U8x3>::from_buffer(size.width as u32, size.height as u32, bytemuck::cast_slice_mut(to.values_mut()));
+    let (across, down) = (right.min(width as f64) - left, bottom.min(height as f64) - top);
+    let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(filter)).crop(left, top, across, down);
+    let (source, mut target) = source.ok().zip(target.ok()).expect("three bytes for each pixel");
+    Resizer::new().resize_typed(&source, &mut target, &options).expect("an area within the picture");
+    to
+}

@@ -1,0 +1,56 @@
+//! What was seen in a picture.
+
+use super::Candidate;
+use crate::error::Doubt;
+use crate::grid::{Mask, Path, Pixel};
+
+/// What was seen in a picture, whether or not it is a maze. [`Sighting::figure`] draws it.
+#[derive(Clone, Debug)]
+pub struct Sighting {
+    pub(crate) walls: Mask,
+    pub(crate) outside: Option<Mask>,
+    /// Cracks in faint or broken walls, blocked so that no route slips through them.
+    pub(crate) sealed: Option<Mask>,
+    pub(crate) candidates: Vec<Candidate>,
+    pub(crate) pairs: Vec<Pair>,
+    pub(crate) ends: Result<[Pixel; 2], Doubt>,
+}
+
+/// Two places that the reader weighed as the start and the end.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Pair {
+    /// The [names](Candidate::name) of the two, or `None` for a point that was given.
+    pub names: [Option<char>; 2],
+    /// The way between them as the model sees it, which is coarser than the picture.
+    pub route: Path,
+    /// That these are the ends and this is the way. What all pairs leave of 1 is "none of these".
+    pub probability: f64,
+    /// The name, value and weight of each piece of evidence. Their products add up to the score.
+    pub evidence: Vec<(&'static str, f64, f64)>,
+}
+
+impl Sighting {
+    /// The places that may be ends, in reading order.
+    pub fn candidates(&self) -> &[Candidate] {
+        &self.candidates
+    }
+
+    /// The pairs of ends that were weighed, likeliest first. A plain picture needs none.
+    pub fn pairs(&self) -> &[Pair] {
+        &self.pairs
+    }
+
+    /// How sure the reading is of its likeliest ends and route, from 0 to 1.
+    pub fn confidence(&self) -> f64 {
+        self.pairs.first().map_or(f64::from(u8::from(self.ends.is_ok())), |pair| pair.probability)
+    }
+
+    pub(super) fn doubt(candidates: &[Candidate]) -> Doubt {
+        let count = |sign: fn(&Candidate) -> f64| candidates.iter().filter(|end| sign(end) > 0.5).count();
+        match (count(|end| end.opening), count(|end| end.mark.max(end.room))) {
+            (openings, 0) if openings != 2 => Doubt::Openings(openings),
+            _ => Doubt::Unclear,
+        }
+    }
+}
