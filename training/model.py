@@ -16,14 +16,19 @@ def local_mean(values: Tensor) -> Tensor:
     return F.interpolate(small, scale_factor=4.0, mode="bilinear")
 
 
+def grey(values: Tensor) -> Tensor:
+    """The mean of three channels, which rten works ten times as fast when it is spelt out."""
+    return (values[:, :1] + values[:, 1:2] + values[:, 2:]) * (1 / 3)
+
+
 def features(picture: Tensor) -> Tensor:
     """Adds four colour-blind channels, in which a faint line is as strong as a black one."""
     colour, is_real = picture[:, :3], picture[:, 3:]
     detail = (colour - local_mean(colour * is_real) / (local_mean(is_real) + 1e-4)) * is_real
-    signed, unsigned = detail.mean(1, True), detail.abs().mean(1, True)
+    signed, unsigned = grey(detail), grey(detail.abs())
     shifted = F.pad(detail, (0, 1, 0, 1))
-    across = (shifted[:, :, :-1, 1:] - detail).abs().mean(1, True)
-    down = (shifted[:, :, 1:, :-1] - detail).abs().mean(1, True)
+    across = grey((shifted[:, :, :-1, 1:] - detail).abs())
+    down = grey((shifted[:, :, 1:, :-1] - detail).abs())
     blind = torch.cat([signed, unsigned, across, down], 1) / (2 * local_mean(unsigned) + 0.02)
     return torch.cat([(2 * colour - 1) * is_real, is_real, blind], 1)
 

@@ -113,7 +113,11 @@ impl Frame {
             margin.fill(y, 0..if is_beside { bounds.min.x } else { size.width });
             margin.fill(y, bounds.max.x + 1..size.width);
         }
-        let things = Components::of(&margin.intersection(&walls), Connectivity::Corners);
+        let beyond = margin.intersection(&walls);
+        if 4 * beyond.count() > walls.count() {
+            return None;
+        }
+        let things = Components::of(&beyond, Connectivity::Corners);
         let is_alone = things.parts.iter().all(|thing| thing.extent() <= speck.max(2));
         (openings.len() <= 26).then_some(Self { walls, bounds, corridor, openings, is_alone })
     }

@@ -1,9 +1,9 @@
 //! The places where the model sees an opening, a mark or a room.
 
-use super::network::{CORE, LEAD, MARK, OPENING, ROOM, Seen};
+use super::network::{CORE, LEAD, MARK, OPENING, ROOM, Seen, WALL};
 use super::view::View;
 use crate::classify::Marker;
-use crate::grid::{Bounds, Pixel};
+use crate::grid::{Bounds, Pixel, subdivide};
 use crate::maze::Candidate;
 
 /// A lower peak than this is no candidate.
@@ -24,12 +24,17 @@ pub(super) fn candidates(view: &View, markers: &[Marker]) -> Vec<Candidate> {
 
     let mut found: Vec<Candidate> = Vec::new();
     let is_beside = |end: &Candidate, at: Pixel, widths: f64| end.at.distance(at) < widths * view.corridor_in_picture();
-    for peak in peaks {
+    for peak in peaks.into_iter().take(8 * MOST) {
         let most = |channel: usize| near(peak, 0.6).map(|at| f64::from(view.seen[at][channel])).fold(0.0, f64::max);
         let (opening, mark, room) = (most(OPENING), most(MARK), most(ROOM));
         let at = view.to_picture(into_corridor(view, peak, 1.0).unwrap_or(peak));
-        // Only two openings can stand side by side. Other neighbours are one thing seen twice.
-        let is_known = |end: &Candidate| is_beside(end, at, if opening.min(end.opening) > 0.4 { 0.9 } else { 1.8 });
+        // With no wall between, two peaks that are close or have no dip between are one thing.
+        let is_known = |end: &Candidate| {
+            let line = subdivide(&[view.to_view(at).centre(), view.to_view(end.at).centre()], 0.7);
+            let mut between = line.iter().map(|point| view.seen[point.pixel()]);
+            let has_dip = between.clone().any(|seen| height(seen) < 0.5 * height(view.seen[peak]));
+            is_beside(end, at, 0.6) || (is_beside(end, at, 2.0) || !has_dip) && between.all(|seen| seen[WALL] < 0.5)
+        };
         if found.len() < MOST && !found.iter().any(is_known) {
             let lead = f64::from(view.seen[peak][LEAD]) * (2.0 * mark).min(1.0) - 4.0 * room;
             found.push(Candidate { at, opening, mark, room, lead, ..Candidate::default() });
