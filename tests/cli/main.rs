@@ -3,6 +3,7 @@
 mod bad_input;
 mod commands;
 mod docs;
+mod pictures;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

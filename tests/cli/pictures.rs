@@ -1,0 +1,113 @@
+//! Each thing that is drawn, against a small reference picture in `tests/pictures`.
+//!
+//! On a mismatch, the expected, the actual and their difference are saved in `target/tmp`.
+//! `RENEW=1 cargo test --test cli pictures` makes the references again.
+
+use std::path::{Path, PathBuf};
+
+use image::{AnimationDecoder, DynamicImage, RgbImage};
+
+use crate::Desk;
+
+/// A reference has at most this many pixels along a side.
+const SIDE: u32 = 500;
+/// Fields differ in their last digits between processors, which moves a shade or an edge a little.
+const LEVELS: u8 = 12;
+const SHARE: f64 = 0.0005;
+
+/// The mean of each `factor` × `factor` pixels.
+fn shrunk(picture: &RgbImage) -> RgbImage {
+    let factor = picture.width().max(picture.height()).div_ceil(SIDE);
+    RgbImage::from_fn(picture.width() / factor, picture.height() / factor, |x, y| {
+        let block = (0..factor * factor).map(|i| (x * factor + i % factor, y * factor + i / factor));
+        let mean = |channel: usize| {
+            block.clone().map(|at| u32::from(picture[at][channel])).sum::<u32>() / (factor * factor)
+        };
+        image::Rgb([0, 1, 2].map(|channel| mean(channel) as u8))
+    })
+}
+
+/// Of a GIF, the last frame.
+fn open(file: &Path) -> RgbImage {
+    if file.extension().unwrap() != "gif" {
+        return image::open(file).unwrap().into_rgb8();
+    }
+    let reader = std::io::BufReader::new(std::fs::File::open(file).unwrap());
+    let frames = image::codecs::gif::GifDecoder::new(reader).unwrap().into_frames();
+    DynamicImage::from(frames.last().unwrap().unwrap().into_buffer()).into_rgb8()
+}
+
+/// Runs a command whose last word names its picture, and returns that with its reference's path.
+fn draw(desk: &Desk, line: &str, extension: &str) -> (PathBuf, PathBuf) {
+    for input in ["maze.png", "shapes.png"] {
+        desk.write(input, std::fs::read(format!("tests/pictures/inputs/{input}")).unwrap());
+    }
+    let run = desk.run(line);
+    assert!(run.status < 2, "{line}: {}", run.stderr);
+    let name = line.rsplit(' ').next().unwrap();
+    (desk.path(name), Path::new("tests/pictures").join(name).with_extension(extension))
+}
+
+fn check(line: &str) {
+    let desk = Desk::new();
+    let (drawn, reference) = draw(&desk, line, "png");
+    let actual = shrunk(&open(&drawn));
+    if std::env::var_os("RENEW").is_some() {
+        actual.save(&reference).unwrap();
+    }
+    let expected = open(&reference);
+    let difference = RgbImage::from_fn(actual.width(), actual.height(), |x, y| {
+        let theirs = expected.get_pixel_checked(x, y).map_or([0; 3], |pixel| pixel.0);
+        image::Rgb([0, 1, 2].map(|channel| actual[(x, y)][channel].abs_diff(theirs[channel])))
+    });
+    let apart = difference.pixels().filter(|pixel| pixel.0.iter().any(|&by| by > LEVELS)).count();
+    let allowed = SHARE * f64::from(actual.width() * actual.height());
+    if actual.dimensions() != expected.dimensions() || apart as f64 > allowed {
+        let stem = Path::new(env!("CARGO_TARGET_TMPDIR")).join(reference.file_stem().unwrap());
+        for (name, picture) in [("expected", expected), ("actual", actual), ("difference", difference)] {
+            picture.save(stem.with_extension(format!("{name}.png"))).unwrap();
+        }
+        panic!("{line}: {apart} pixels differ; see {}.*.png", stem.display());
+    }
+}
+
+macro_rules! pictures {
+    ($($name:ident: $line:literal,)*) => {
+        $(#[test] fn $name() { check($line) })*
+    };
+}
+
+pictures! {
+    route: "solve maze.png -o route.png",
+    key: "solve maze.png --centred --style overlay -o key.png",
+    explain: "solve maze.png --explain explain.png",
+    front: "solve maze.png -o front.gif",
+    contours: "field shapes.png --contours -o contours.png",
+    bands: "field shapes.png --bands --palette magma -o bands.png",
+    signed: "field shapes.png --signed -o signed.png",
+    legend: "field shapes.png --from 5,5 --legend -o legend.png",
+    labels: "field shapes.png --labels labels.png",
+    errors: "error --size 101 --method fmm,dijkstra -o errors.png",
+    orders: "error --convergence --size 40 -o orders.png",
+    relief: "terrain assets/hills.asc --from 8,110 --to 190,14 --max-slope 8% -o relief.png",
+    profile: "terrain assets/hills.asc --from 8,110 --to 190,14 --profile profile.png",
+    view: "terrain assets/hills.asc --from 8,110 --to 190,14 --view view.png",
+    globe: "graph route assets/flights.csv --nodes assets/cities.csv --from Lisbon --to Auckland -o globe.png",
+}
+
+/// The exact method gives the same digits everywhere, so the text itself can be compared.
+#[test]
+fn vectors() {
+    let desk = Desk::new();
+    let line = "solve maze.png --method exact --style overlay --path-width 2 -o vectors.svg";
+    let (drawn, reference) = draw(&desk, line, "svg");
+    if std::env::var_os("RENEW").is_some() {
+        std::fs::copy(&drawn, &reference).unwrap();
+    }
+    let without_bitmap = |file: &Path| {
+        let text = std::fs::read_to_string(file).unwrap();
+        let (before, rest) = text.split_once("base64,").unwrap();
+        format!("{before}{}", &rest[rest.find('"').unwrap()..])
+    };
+    assert_eq!(without_bitmap(&drawn), without_bitmap(&reference));
+}
