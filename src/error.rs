@@ -38,6 +38,15 @@ pub enum Error {
         /// How many there may be.
         limit: usize,
     },
+    /// The system would not supply the memory that the job needs.
+    #[error("there is too little memory: about {} MB more is needed", .needed.div_ceil(1 << 20))]
+    OutOfMemory {
+        /// In bytes.
+        needed: usize,
+    },
+    /// A progress callback asked for the work to stop.
+    #[error("it was cancelled")]
+    Cancelled,
     /// Two grids that belong together differ in size.
     #[error("its size is {found}, where {expected} is needed")]
     SizeMismatch {
@@ -75,6 +84,21 @@ pub enum Error {
     /// A picture was given as heights with nothing to say what its greys mean.
     #[error("a picture has no height scale of its own")]
     NoHeightScale,
+    /// A grid does not say what its coordinates are in, and they make sense in two ways.
+    #[error("its cells of {0} could be in degrees or in metres, and no .prj file says which")]
+    UnclearUnit(f64),
+    /// A point lies on a cell that a map does not know.
+    #[error("the point {0} lies on an unknown cell")]
+    OnUnknown(Pixel),
+    /// A table of edges has a column of numbers whose name does not say whether they are the weights.
+    #[error("its column {0:?} holds numbers, which may or may not be the weights")]
+    UnclearColumn(String),
+    /// A point has a fraction, as map coordinates do and pixels do not.
+    #[error("{0} is not a whole pixel")]
+    NotWhole(f64),
+    /// Points were given in map coordinates, and the map has none.
+    #[error("the map does not say where it lies, so it has no coordinates of its own")]
+    NoGeoreference,
 }
 
 /// What was seen in a picture that could not be read as a maze.

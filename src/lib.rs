@@ -1,6 +1,25 @@
 //! Distance fields and shortest paths from pictures, terrain and networks.
 //!
-//! Solve a maze picture:
+//! Each command of the tool is a [`task`]. This one is
+//! `isofront solve office.yaml --world --from -8,4 --to 8,-5 --radius 0.3`:
+//!
+//! ```
+//! use isofront::{Map, task::SolveTask};
+//!
+//! let map = Map::open("assets/office.yaml")?;
+//! let mut task = SolveTask::default();
+//! (task.from, task.to) = (Some("-8,4".parse()?), vec!["8,-5".parse()?]);
+//! (task.ground.world, task.ground.radius) = (true, Some(0.3));
+//! let result = task.run(&map)?;
+//! # let folder = tempfile::tempdir()?;
+//! # let picture = folder.path().join("office.solve.png");
+//! result.canvas().save(picture)?;
+//! let metres = result.trips.as_ref().ok().and_then(|trips| trips.targets[0].distance);
+//! assert!(metres.is_some_and(|metres| (metres - 20.86).abs() < 0.01));
+//! # Ok::<(), isofront::Error>(())
+//! ```
+//!
+//! The parts that tasks are made of are public too. Solve a maze picture:
 //!
 //! ```
 //! use isofront::{Canvas, Maze, Method, Picture};
@@ -30,9 +49,11 @@
 //!
 //! | To | Begin with |
 //! | --- | --- |
+//! | Do what a command does | [`task`] |
 //! | Solve a maze picture | [`Maze`], [`Hints`], [`Sighting`] |
 //! | Compute a field, path, labels or flow | [`Problem`], [`Method`], [`Field`] |
 //! | Read a picture or a robot's map | [`Picture`], [`Drawing`], [`Map`] |
+//! | Work on arrays that you own | [`GridRef`], [`Problem::solve_over`], [`Field::write_to`], [`TerrainRef`] |
 //! | Keep clear of walls | [`Clearance`] |
 //! | Draw | [`Canvas`], [`Palette`], [`Figure`] |
 //! | Measure a method's error | [`Study`], [`Convergence`] |
@@ -54,21 +75,24 @@ mod read;
 mod render;
 mod simd;
 mod solve;
+pub mod task;
 mod terrain;
 mod trace;
 mod write;
 
 pub use accuracy::{Convergence, Measurement, Series, Study};
-pub use classify::{Coverage, Drawing, Ink, InkRule};
+pub use classify::{Drawing, Ink, InkRule};
 pub use error::{Doubt, Error, Result};
 pub use graph::{MAX_TABLE_NODES, Route, Routes, Table, TableMethod};
 pub use grid::{
-    Cell, Colour, Georeference, Grid, MAX_PIXELS, Mask, Path, Picture, Pixel, Point, Size, Unit,
+    Cell, Colour, Coverage, Georeference, Grid, GridRef, MAX_PIXELS, Mask, Numbers, NumbersRef,
+    Path, Picture, Pixel, Point, Size, Unit,
 };
 pub use maze::{Candidate, End, Hints, Maze, Near, Outside, Pair, Sighting, Solution};
 pub use network::{Network, Positions};
+pub use progress::{Progress, Verdict};
 pub use read::{Map, NetworkFiles, Unknown};
 pub use render::{Canvas, Figure, Palette, Style, Viewpoint};
 pub use solve::{Clearance, Field, Method, Narrowest, Problem};
-pub use terrain::{Landscape, Neighbours, Slope, Terrain, Walk, WalkRules, Walks};
+pub use terrain::{Landscape, Neighbours, Slope, Terrain, TerrainRef, Walk, WalkRules, Walks};
 pub use write::Output;

@@ -1,28 +1,45 @@
-//! How long calls tell their caller where they are.
+//! How long calls tell their caller where they are, and how the caller stops them.
 
 use std::fmt;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
-/// An optional callback that is told the share of the work done, from 0 to 1.
+use crate::error::{Error, Result};
+
+/// What a progress callback returns: `()` to go on, or a [`ControlFlow`] that can cancel the work.
+pub trait Verdict {
+    /// Whether the work should stop, with [`Error::Cancelled`].
+    fn cancels(self) -> bool;
+}
+
+impl Verdict for () {
+    fn cancels(self) -> bool {
+        false
+    }
+}
+
+impl Verdict for ControlFlow<()> {
+    fn cancels(self) -> bool {
+        self.is_break()
+    }
+}
+
+/// A callback that is told the share of the work done, from 0 to 1. The default tells nobody.
 #[derive(Clone, Default)]
-pub(crate) struct Progress(Option<Arc<dyn Fn(f64) + Send + Sync>>);
+pub struct Progress(Option<Arc<dyn Fn(f64) -> bool + Send + Sync>>);
 
 impl Progress {
-    pub fn new(callback: impl Fn(f64) + Send + Sync + 'static) -> Self {
-        Self(Some(Arc::new(callback)))
+    /// `callback` may be called on any of rayon's threads.
+    pub fn new<V: Verdict>(callback: impl Fn(f64) -> V + Send + Sync + 'static) -> Self {
+        Self(Some(Arc::new(move |share| callback(share).cancels())))
     }
 
-    pub fn report(&self, done: usize, total: usize) {
-        if let Some(callback) = &self.0 {
-            callback((done as f64 / total.max(1) as f64).min(1.0));
-        }
-    }
-
-    /// For loops that count single nodes: reports only now and then.
-    #[inline]
-    pub fn tick(&self, done: usize, total: usize) {
-        if done.is_multiple_of(1 << 16) {
-            self.report(done, total);
+    pub(crate) fn report(&self, done: usize, total: usize) -> Result<()> {
+        match &self.0 {
+            Some(cancels) if cancels((done as f64 / total.max(1) as f64).min(1.0)) => {
+                Err(Error::Cancelled)
+            }
+            _ => Ok(()),
         }
     }
 }

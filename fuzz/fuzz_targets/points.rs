@@ -2,8 +2,8 @@
 
 #![no_main]
 
-#[path = "../../src/bin/isofront/options/place.rs"]
-mod place;
+use isofront::task::FieldTask;
+use isofront::{Map, Mask};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let _ = (
@@ -13,8 +13,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     );
     let size = isofront::Size::new(40, 30).unwrap();
     if let Ok(place) = text.parse() {
-        let chart = place::Chart::new(size, None, false).unwrap();
-        let _ = chart.end(place);
-        assert!(chart.pixel(place).ok().is_none_or(|pixel| size.contains(pixel)));
+        let mut task = FieldTask::default();
+        task.from = vec![place];
+        let map = Map::from_walls(Mask::empty(size));
+        if let Ok(result) = task.run(&map) {
+            assert!(result.sources.points.iter().all(|&pixel| size.contains(pixel)));
+        }
     }
 });

@@ -2,7 +2,7 @@
 
 use super::Study;
 use crate::error::{Error, Result};
-use crate::grid::{Cell, Pixel, Size};
+use crate::grid::Size;
 use crate::solve::{Method, Problem};
 
 /// A picture is refined no further than this many pixels.
@@ -45,7 +45,7 @@ impl Convergence {
             return Err(Error::invalid("a study of convergence needs a size of 16 or more"));
         }
         let sides = [side / 4, side / 2, side, side.saturating_mul(2), side.saturating_mul(4)];
-        Size::new(sides[4], sides[4])?;
+        super::require_memory_for(Size::new(sides[4], sides[4])?, methods)?;
         Self::collect(
             methods,
             sides.into_iter().map(|finer| {
@@ -54,14 +54,15 @@ impl Convergence {
         )
     }
 
-    /// The problem with each pixel cut into 1, 3², 5² and 7². Odd numbers keep a source's centre a centre.
+    /// The problem with each pixel cut into 1, 3², 5² and 7². As for a [`Study`], it must have
+    /// no speeds. The soft edge of a signed problem is taken as hard.
     pub fn of(problem: &Problem, methods: &[Method]) -> Result<Self> {
         let factors = [1, 3, 5, 7]
             .into_iter()
             .filter(|&factor| factor <= 3 || problem.size().enlarged(factor).area() <= MOST_PIXELS);
         Self::collect(
             methods,
-            factors.map(|factor| Ok((Study::of(&refined(problem, factor)?, methods)?, 1.0))),
+            factors.map(|factor| Ok((Study::of(&problem.refined(factor)?, methods)?, 1.0))),
         )
     }
 
@@ -88,20 +89,4 @@ impl Convergence {
     pub fn series(&self) -> &[Series] {
         &self.0
     }
-}
-
-fn refined(problem: &Problem, factor: usize) -> Result<Problem> {
-    let (coarse, cell) = (problem.size(), problem.cell);
-    let size = Size::new(coarse.width * factor, coarse.height * factor)?;
-    let mut fine = Problem::new(problem.open.inverted().enlarged(factor, size))
-        .cell(Cell::new(cell.dx / factor as f64, cell.dy / factor as f64)?);
-    if let Some(shapes) = &problem.shapes {
-        fine = fine.sources(&shapes.enlarged(factor, size))?;
-    }
-    problem.seeds.iter().try_fold(fine, |fine, seed| {
-        fine.source_starting_at(
-            Pixel::new(seed.pixel.x * factor + factor / 2, seed.pixel.y * factor + factor / 2),
-            seed.start,
-        )
-    })
 }

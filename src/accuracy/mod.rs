@@ -8,7 +8,7 @@ pub use convergence::{Convergence, Series};
 use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::grid::{Grid, Pixel, Size};
+use crate::grid::{Grid, Pixel, Size, require_memory};
 use crate::solve::{Method, Problem};
 
 /// One method's error. Absolute figures are in the problem's unit, over all reached pixels.
@@ -55,6 +55,7 @@ impl Study {
     /// The classic experiment: a source in the middle of an empty square, against Pythagoras.
     pub fn of_open_square(side: usize, methods: &[Method]) -> Result<Self> {
         let (size, source) = (Size::new(side, side)?, Pixel::new(side / 2, side / 2));
+        require_memory_for(size, methods)?;
         Self::against(
             &Problem::open_ground(size).source(source)?,
             &Grid::from_fn(size, |pixel| pixel.distance(source)),
@@ -64,7 +65,8 @@ impl Study {
 
     /// Measures against [`Method::Exact`], so the problem must have no speed map.
     pub fn of(problem: &Problem, methods: &[Method]) -> Result<Self> {
-        Self::against(problem, &problem.solve(Method::Exact)?.to_grid(), methods)
+        require_memory_for(problem.size(), methods)?;
+        Self::against(problem, &problem.solve(Method::Exact)?.into_grid(), methods)
     }
 
     fn against(problem: &Problem, truth: &Grid<f64>, methods: &[Method]) -> Result<Self> {
@@ -77,6 +79,11 @@ impl Study {
     pub fn measurements(&self) -> &[Measurement] {
         &self.measurements
     }
+}
+
+/// The truth, each method's errors, and one march.
+fn require_memory_for(size: Size, methods: &[Method]) -> Result<()> {
+    require_memory(size.area() * (18 + 8 * methods.len()))
 }
 
 #[derive(Clone, Copy, Default)]

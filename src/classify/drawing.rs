@@ -1,7 +1,7 @@
 //! One plain reading of a picture that need not be a maze.
 
-use super::{Coverage, Ink, InkRule, Tone, find_markers};
-use crate::grid::{Mask, Picture};
+use super::{Ink, InkRule, Tone, find_markers};
+use crate::grid::{Coverage, Mask, Picture};
 
 /// In a flat picture, a colour this far from the ground's is ink.
 const FAINTEST: u8 = 32;
@@ -30,9 +30,8 @@ impl<'a> Drawing<'a> {
         let is_alpha =
             picture.transparency.as_ref().is_some_and(|seen| seen.is_cutout || seen.is_pale);
         let ink = rule.ink.or(is_alpha.then_some(Ink::Alpha));
-        let at_best_threshold = |tone: Tone| {
-            Coverage::from_tone(&tone, tone.threshold().map_or(128, |best| best / 4 * 3))
-        };
+        let at_best_threshold =
+            |tone: Tone| tone.coverage(tone.threshold().map_or(128, |best| best / 4 * 3));
         let coverage = match (ink, rule.threshold) {
             (ink, None) if let Some(mask) = ink.unwrap_or(Ink::Dark).of_two_tones(picture) => {
                 mask.into()
@@ -41,14 +40,12 @@ impl<'a> Drawing<'a> {
                 picture.map(|colour| 255 - colour.luma()).into()
             }
             (ink, Some(threshold)) => ink.unwrap_or(Ink::Dark).at(picture, threshold).into(),
-            (Some(Ink::Alpha), None) => Coverage::from_tone(&Tone::opacity(picture), FAINTEST),
+            (Some(Ink::Alpha), None) => Tone::opacity(picture).coverage(FAINTEST),
             (Some(ink), None) => at_best_threshold(ink.tone(picture)),
             (None, None) if picture.is_photo() => {
                 at_best_threshold(picture.likely_inks()[0].tone(picture))
             }
-            (None, None) => {
-                Coverage::from_tone(&Tone::unlike(picture, picture.ground_colour()), FAINTEST)
-            }
+            (None, None) => Tone::unlike(picture, picture.ground_colour()).coverage(FAINTEST),
         };
         Self { picture, coverage }
     }
@@ -73,7 +70,7 @@ impl<'a> Drawing<'a> {
         if markers.is_empty() {
             return None;
         }
-        let other_ink = self.ink().without(&markers.grown(2));
+        let other_ink = self.ink().without(&markers.dilated(2));
         let dark = other_ink
             .intersection(&self.picture.mask(|colour| colour.luma() < 128 && colour.chroma() < 64));
         (2 * dark.count() > other_ink.count() && dark.count() > markers.count()).then_some(markers)

@@ -63,9 +63,15 @@ impl Picture {
             .nearest(largest.centroid().pixel(), f64::INFINITY)
     }
 
+    /// The pixels of any of these colours, which name ends and so are never wall.
+    pub(crate) fn pixels_like_any(&self, colours: impl Iterator<Item = Colour>) -> Option<Mask> {
+        colours.map(|colour| self.pixels_like(colour)).reduce(|all, more| all.union(&more))
+    }
+
     /// As [`Picture::find`], with an error that names the colour.
     pub(crate) fn locate(&self, colour: Colour) -> Result<Pixel> {
-        self.find(colour).ok_or_else(|| Error::invalid(format!("no pixel is near the colour {colour}")))
+        self.find(colour)
+            .ok_or_else(|| Error::invalid(format!("no pixel is near the colour {colour}")))
     }
 }
 
@@ -87,7 +93,7 @@ pub(crate) fn find_markers(picture: &Picture) -> Vec<Marker> {
     });
 
     // A hue that runs far belongs to the walls or the ground, and so do its neighbours beside it.
-    let patches = |cells: &Mask| Components::of(&cells.grown_once(true), Connectivity::Corners);
+    let patches = |cells: &Mask| Components::of(&cells.dilated_once(true), Connectivity::Corners);
     let runs_far = |extent: usize| extent > 4 + hues.size().longer_side() / 5;
     let with_hues = |bits: u16| Mask::from_grid(&hues, |hues| hues & bits != 0);
     let is_common =

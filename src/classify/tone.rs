@@ -1,6 +1,7 @@
 //! How strongly each pixel is ink, and the threshold that suits that.
 
-use crate::grid::{Bounds, Colour, Grid, Picture, Pixel, Pixels};
+use crate::grid::{Bounds, Colour, Coverage, Grid, Picture, Pixel, Pixels, strided};
+use crate::simd::vectorised;
 
 /// The paper's brightness is measured in about this many patches along the picture's longer side.
 const PATCHES: usize = 48;
@@ -76,10 +77,38 @@ impl Tone {
         }))
     }
 
+    /// Each pixel's strength as a share of the strongest near it, so that pale ink counts in full.
+    /// Anything weaker than `faintest` is ground.
+    pub fn coverage(&self, faintest: u8) -> Coverage {
+        let (strengths, size) = (&self.0, self.0.size());
+        let cover = Grid::from_rows_with(
+            size,
+            || vec![0u8; size.width + 4],
+            |peaks, y, row| {
+                vectorised!({
+                    peaks.fill(faintest.saturating_mul(2).max(1));
+                    for near in y.saturating_sub(2)..size.height.min(y + 3) {
+                        peaks[2..]
+                            .iter_mut()
+                            .zip(strengths.row(near))
+                            .for_each(|(peak, &value)| *peak = value.max(*peak));
+                    }
+                    for ((slot, &strength), five) in
+                        row.iter_mut().zip(strengths.row(y)).zip(peaks.windows(5))
+                    {
+                        let peak = five[0].max(five[1]).max(five[2]).max(five[3]).max(five[4]);
+                        *slot = (f32::from(strength) * 255.0 / f32::from(peak) + 0.5) as u8;
+                    }
+                });
+            },
+        );
+        cover.into()
+    }
+
     /// The threshold that best parts ink from ground, unless that is down in the ground's noise.
     pub fn threshold(&self) -> Option<u8> {
         let sample: Vec<u8> =
-            self.0.values().iter().step_by((self.0.size().area() / 200_000) | 1).copied().collect();
+            strided(self.0.size().area(), 200_000).map(|index| self.0.values()[index]).collect();
         let Split { threshold, ground } = Split::of(&sample);
         (threshold >= ground.saturating_add(6)).then_some(threshold)
     }
@@ -90,7 +119,7 @@ fn paper(picture: &Picture, patch: usize, flip: u8) -> Grid<[f32; 3]> {
     let (size, patches) = (picture.size(), picture.size().shrunk(patch));
     let brightest = Grid::from_fn(patches, |at| {
         let span = |at: usize, side: usize| {
-            (at * patch..side.min((at + 1) * patch)).step_by((patch / 12) | 1)
+            strided(patch, 12).map(move |i| at * patch + i).filter(move |&i| i < side)
         };
         let pixels = span(at.y, size.height)
             .flat_map(|y| span(at.x, size.width).map(move |x| Pixel { x, y }));

@@ -1,13 +1,10 @@
 //! Dijkstra's search from one node.
-//!
-//! Nodes wait in buckets of distance instead of a heap. An edge lighter than a bucket is wide can
-//! improve a node that was already expanded, which is then expanded again (Meyer and Sanders, 2003).
 
 use prefetch_index::prefetch_index;
 
 use super::NONE;
 use crate::error::Result;
-use crate::grid::Buffer;
+use crate::grid::{Buffer, quantile, strided};
 use crate::network::{Link, Links, Network};
 use crate::solve::Buckets;
 
@@ -24,12 +21,11 @@ pub(super) enum Note {
 pub(super) struct Search<'a> {
     links: &'a Links,
     buckets: Buckets,
-    batch: Vec<u32>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(links: &'a Links) -> Self {
-        Self { links, buckets: Buckets::new(bucket_width(links)), batch: Vec::new() }
+        Self { links, buckets: Buckets::new(bucket_width(links)) }
     }
 
     /// Fills `distances` and `notes`. With a `goal`, it stops once that node's are final.
@@ -44,19 +40,15 @@ impl<'a> Search<'a> {
     ) {
         distances.fill(f64::INFINITY);
         notes.fill(NONE);
-        distances[start] = 0.0;
-        self.buckets.clear();
-        self.buckets.push(0.0, start);
+        self.buckets.lower(distances, start, 0.0);
         let links = self.links.lookup();
-        while self
-            .buckets
-            .take_next(&mut self.batch, goal.map_or(f64::INFINITY, |goal| distances[goal]))
-        {
-            for from in self.batch.iter().map(|&from| from as usize) {
+        let horizon = |distances: &[f64], _| Ok(goal.map_or(f64::INFINITY, |goal| distances[goal]));
+        let searched = self.buckets.drain(
+            distances,
+            horizon,
+            #[inline(always)]
+            |buckets, distances, from| {
                 let here = distances[from];
-                if self.buckets.has_passed(here) {
-                    continue;
-                }
                 for some in links(from).chunks(64) {
                     // Which links gain cannot be predicted, so find them with no branch.
                     let gain = |(i, link): (usize, &Link)| {
@@ -68,21 +60,16 @@ impl<'a> Search<'a> {
                         gains &= gains - 1;
                         notes[to as usize] = match note {
                             Note::Parent => from as i32,
-                            Note::FirstHop => {
-                                if from == start {
-                                    to as i32
-                                } else {
-                                    notes[from]
-                                }
-                            }
+                            Note::FirstHop if from == start => to as i32,
+                            Note::FirstHop => notes[from],
                         };
-                        let old = std::mem::replace(&mut distances[to as usize], here + weight);
-                        self.buckets.lower(old, here + weight, to as usize);
+                        buckets.lower(distances, to as usize, here + weight);
                         prefetch_index(links(to as usize), 0);
                     }
                 }
-            }
-        }
+            },
+        );
+        searched.expect("only a horizon can fail, and this one does not");
     }
 }
 
@@ -91,10 +78,8 @@ fn bucket_width(links: &Links) -> f64 {
     let lightest = |node| {
         links.from(node).map(|(_, weight)| weight).filter(|&weight| weight > 0.0).reduce(f64::min)
     };
-    let mut sample: Vec<f64> =
-        (0..links.nodes()).step_by((links.nodes() / 31) | 1).filter_map(lightest).collect();
-    sample.sort_unstable_by(f64::total_cmp);
-    sample.get(sample.len() / 2).map_or(1.0, |median| median.max(1e-300))
+    quantile(strided(links.nodes(), 31).filter_map(lightest), 0.5)
+        .map_or(1.0, |median| median.max(1e-300))
 }
 
 /// A way through a network.

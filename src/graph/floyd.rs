@@ -7,6 +7,7 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 use rayon::prelude::*;
 
+use crate::error::Result;
 use crate::progress::Progress;
 use crate::simd::vectorised;
 
@@ -19,7 +20,7 @@ const ROWS: usize = 4;
 pub(super) const FEWEST_FOR_THREADS: usize = 256;
 
 /// Turns a square matrix of weights, `side` by `side`, into one of distances.
-pub(super) fn close(matrix: &mut [f64], side: usize, progress: &Progress) {
+pub(super) fn close(matrix: &mut [f64], side: usize, progress: &Progress) -> Result<()> {
     let mut panel = Vec::new();
     for first in (0..side).step_by(PIVOTS) {
         let count = PIVOTS.min(side - first);
@@ -43,8 +44,9 @@ pub(super) fn close(matrix: &mut [f64], side: usize, progress: &Progress) {
                 .chain(below.par_chunks_mut(PADDING * side))
                 .for_each(relax);
         }
-        progress.report(first + count, side);
+        progress.report(first + count, side)?;
     }
+    Ok(())
 }
 
 fn finish_pivots(pivots: &mut [f64], side: usize, first: usize) {

@@ -2,7 +2,6 @@
 
 use super::NONE;
 use super::dijkstra::{Note, Search};
-use super::table::Table;
 use crate::network::Links;
 use crate::simd::vectorised;
 
@@ -40,43 +39,39 @@ pub(super) fn from_distances(
     hops[from] = NONE;
 }
 
-impl Table {
-    /// Each row is right by itself, but two nodes with a weightless edge between them can each name
-    /// the other. Any target that this happens for gets its hops afresh from one search backwards,
-    /// which makes a tree.
-    pub(super) fn untangle(&mut self) {
-        let (links, count) = (&self.network.links, self.network.node_count());
-        let (lightest, heaviest) =
-            links.weights().fold((f64::INFINITY, 0.0f64), |(low, high), weight| {
-                (low.min(weight), high.max(weight))
-            });
-        if lightest > NEGLIGIBLE * heaviest * count as f64 {
-            return;
-        }
-        let tangled: Vec<_> = (0..count).filter(|&target| self.loops_towards(target)).collect();
-        if tangled.is_empty() {
-            return;
-        }
-        let (reversed, mut distances, mut hops) =
-            (links.reversed(), vec![0.0; count], vec![NONE; count]);
-        let mut search = Search::new(&reversed);
-        for target in tangled {
-            search.run(target, None, &mut distances, &mut hops, Note::Parent);
-            hops.iter()
-                .enumerate()
-                .for_each(|(from, &hop)| self.hops[from * self.stride + target] = hop);
+/// Each row is right by itself, but two nodes with a weightless edge between them can each name the
+/// other. Any target that this happens for gets its hops afresh from one search backwards, which
+/// makes a tree.
+pub(super) fn untangle(links: &Links, hops: &mut [i32], stride: usize) {
+    let count = links.nodes();
+    let lightest = links.weights().fold(f64::INFINITY, f64::min);
+    if lightest > NEGLIGIBLE * links.weights().fold(0.0, f64::max) * count as f64 {
+        return;
+    }
+    let loops_towards = |&target: &usize| has_loop(count, |node| hops[node * stride + target]);
+    let tangled: Vec<_> = (0..count).filter(loops_towards).collect();
+    if tangled.is_empty() {
+        return;
+    }
+    let (reversed, mut distances, mut parents) =
+        (links.reversed(), vec![0.0; count], vec![NONE; count]);
+    let mut search = Search::new(&reversed);
+    for target in tangled {
+        search.run(target, None, &mut distances, &mut parents, Note::Parent);
+        for (from, &parent) in parents.iter().enumerate() {
+            hops[from * stride + target] = parent;
         }
     }
+}
 
-    fn loops_towards(&self, target: usize) -> bool {
-        let mut walked_by = vec![usize::MAX; self.network.node_count()];
-        (0..walked_by.len()).any(|start| {
-            let mut at = Some(start);
-            while let Some(node) = at.filter(|&node| walked_by[node] == usize::MAX) {
-                walked_by[node] = start;
-                at = self.next_hop(node, target);
-            }
-            at.is_some_and(|node| walked_by[node] == start)
-        })
-    }
+fn has_loop(count: usize, next: impl Fn(usize) -> i32) -> bool {
+    let mut walked_by = vec![usize::MAX; count];
+    (0..count).any(|start| {
+        let mut at = Some(start);
+        while let Some(node) = at.filter(|&node| walked_by[node] == usize::MAX) {
+            walked_by[node] = start;
+            at = usize::try_from(next(node)).ok();
+        }
+        at.is_some_and(|node| walked_by[node] == start)
+    })
 }

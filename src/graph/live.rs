@@ -1,6 +1,6 @@
 //! Keeping a table right as edges come, go and change.
 
-use super::Table;
+use super::table::Table;
 use crate::error::{Result, not_negative};
 use crate::progress::Progress;
 use crate::simd::vectorised;
@@ -14,9 +14,9 @@ impl Table {
         let (old, weight) = (self.network.weight(from, to), not_negative("a weight", weight)?);
         self.network.set_edge(from, to, Some(weight))?;
         match old {
-            Some(old) if old < weight => self.search_rows_that_use(from, to, old),
+            Some(old) if old < weight => self.search_rows_that_use(from, to, old)?,
             // Without the row that starts at the edge's far end, there is nothing to patch from.
-            _ if self.only.is_some() => self.search_rows_that_use(from, to, weight),
+            _ if self.only.is_some() => self.search_rows_that_use(from, to, weight)?,
             _ => self.directions(from, to).for_each(|(from, to)| self.shorten(from, to, weight)),
         }
         self.finish_change();
@@ -27,14 +27,14 @@ impl Table {
     pub fn close_edge(&mut self, from: usize, to: usize) -> Result<()> {
         let old = self.network.weight(from, to);
         self.network.close_edge(from, to)?;
-        self.search_rows_that_use(from, to, old.unwrap_or_default());
+        self.search_rows_that_use(from, to, old.unwrap_or_default())?;
         self.finish_change();
         Ok(())
     }
 
     fn finish_change(&mut self) {
         if self.only.is_none() {
-            self.untangle();
+            super::hops::untangle(&self.network.links, &mut self.hops, self.stride);
         }
     }
 
@@ -63,7 +63,7 @@ impl Table {
         });
     }
 
-    fn search_rows_that_use(&mut self, from: usize, to: usize, weight: f64) {
+    fn search_rows_that_use(&mut self, from: usize, to: usize, weight: f64) -> Result<()> {
         let uses = |(start, row): (usize, &[f64])| {
             let is_tight = |(from, to): (usize, usize)| {
                 start == from
@@ -73,6 +73,6 @@ impl Table {
         };
         let wanted: Vec<bool> =
             self.starts().into_iter().zip(self.distances.chunks(self.stride)).map(uses).collect();
-        self.search_rows(&wanted, &Progress::default());
+        self.search_rows(&wanted, &Progress::default())
     }
 }

@@ -1,13 +1,15 @@
 //! Distances and next hops between all pairs of nodes, or from a few of them.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use rayon::prelude::*;
 
 use super::dijkstra::{Note, Route, Search};
 use super::{floyd, hops};
 use crate::error::{Error, Result};
-use crate::grid::Buffer;
+use crate::grid::{Buffer, Grid, Pixel, Size, require_memory};
 use crate::network::Network;
-use crate::progress::Progress;
+use crate::progress::{Progress, Verdict};
 
 /// The most nodes that a whole table may have. Its memory is 12 bytes for each pair.
 pub const MAX_TABLE_NODES: usize = 20_000;
@@ -57,13 +59,21 @@ impl Table {
         Self::with_progress(network, method, |_| {})
     }
 
-    /// As [`Table::new`], with `callback` told the share of the work done, from 0 to 1.
-    pub fn with_progress(
+    /// As [`Table::new`], with `callback` told the share of the work done, from 0 to 1. It can cancel.
+    pub fn with_progress<V: Verdict>(
         network: Network,
         method: TableMethod,
-        callback: impl Fn(f64) + Send + Sync + 'static,
+        callback: impl Fn(f64) -> V + Send + Sync + 'static,
     ) -> Result<Self> {
-        let (count, progress) = (network.node_count(), Progress::new(callback));
+        Self::reporting_to(network, method, &Progress::new(callback))
+    }
+
+    pub(crate) fn reporting_to(
+        network: Network,
+        method: TableMethod,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let count = network.node_count();
         if count > MAX_TABLE_NODES {
             return Err(Error::TooLarge {
                 what: "nodes",
@@ -81,12 +91,12 @@ impl Table {
             TableMethod::Auto => TableMethod::Dijkstra,
             chosen => chosen,
         };
-        let mut table = Self::blank(network, None, method);
+        let mut table = Self::blank(network, None, method)?;
         match method {
-            TableMethod::Floyd => table.fill_by_floyd(&progress),
-            _ => table.search_rows(&vec![true; count], &progress),
+            TableMethod::Floyd => table.fill_by_floyd(progress)?,
+            _ => table.search_rows(&vec![true; count], progress)?,
         }
-        table.untangle();
+        hops::untangle(&table.network.links, &mut table.hops, table.stride);
         Ok(table)
     }
 
@@ -98,33 +108,35 @@ impl Table {
         if found > limit as u128 {
             return Err(Error::TooLarge { what: "pairs", found, limit });
         }
-        let mut table = Self::blank(network, Some(starts.to_vec()), TableMethod::Dijkstra);
-        table.search_rows(&vec![true; starts.len()], &Progress::default());
+        let mut table = Self::blank(network, Some(starts.to_vec()), TableMethod::Dijkstra)?;
+        table.search_rows(&vec![true; starts.len()], &Progress::default())?;
         Ok(table)
     }
 
-    fn blank(network: Network, only: Option<Vec<usize>>, method: TableMethod) -> Self {
+    fn blank(network: Network, only: Option<Vec<usize>>, method: TableMethod) -> Result<Self> {
         let stride = network.node_count().max(1).next_multiple_of(floyd::PADDING);
         let cells = stride * only.as_ref().map_or(stride, Vec::len);
-        Self {
+        require_memory(12 * cells)?;
+        Ok(Self {
             network,
             only,
             stride,
             distances: Buffer::zeroed(cells),
             hops: Buffer::zeroed(cells),
             method,
-        }
+        })
     }
 
-    fn fill_by_floyd(&mut self, progress: &Progress) {
+    fn fill_by_floyd(&mut self, progress: &Progress) -> Result<()> {
         let (links, stride) = (&self.network.links, self.stride);
         for (from, row) in self.distances.chunks_mut(stride).enumerate() {
             row.fill(f64::INFINITY);
             row[from] = 0.0;
-            (from < links.nodes())
-                .then(|| links.from(from).for_each(|(to, weight)| row[to] = weight));
+            if from < links.nodes() {
+                links.from(from).for_each(|(to, weight)| row[to] = weight);
+            }
         }
-        floyd::close(&mut self.distances, stride, progress);
+        floyd::close(&mut self.distances, stride, progress)?;
         let (distances, rows) = (&self.distances[..], &mut self.hops[..links.nodes() * stride]);
         let fill = |scratch: &mut Vec<f64>, (from, row): (usize, &mut [i32])| {
             hops::from_distances(links, distances, stride, from, row, scratch)
@@ -135,32 +147,32 @@ impl Table {
         } else {
             rows.par_chunks_mut(stride).enumerate().for_each_init(Vec::new, fill);
         }
+        Ok(())
     }
 
     /// Runs Dijkstra's search for each row that is `wanted`.
-    pub(super) fn search_rows(&mut self, wanted: &[bool], progress: &Progress) {
-        let (links, only, done) =
-            (&self.network.links, &self.only, std::sync::atomic::AtomicUsize::new(0));
-        let rows = self
-            .distances
-            .par_chunks_mut(self.stride)
-            .zip(self.hops.par_chunks_mut(self.stride))
-            .zip(wanted)
-            .enumerate();
-        rows.filter(|(_, (_, wanted))| **wanted).for_each_init(
+    pub(super) fn search_rows(&mut self, wanted: &[bool], progress: &Progress) -> Result<()> {
+        let (links, starts, done) = (&self.network.links, self.starts(), AtomicUsize::new(0));
+        let rows =
+            self.distances.par_chunks_mut(self.stride).zip(self.hops.par_chunks_mut(self.stride));
+        let rows = rows.zip(starts).zip(wanted).filter(|(_, is_wanted)| **is_wanted);
+        rows.try_for_each_init(
             || Search::new(links),
-            |search, (row, ((distances, hops), _))| {
-                search.run(
-                    only.as_ref().map_or(row, |only| only[row]),
-                    None,
-                    distances,
-                    hops,
-                    Note::FirstHop,
-                );
-                progress
-                    .report(done.fetch_add(1, std::sync::atomic::Ordering::Relaxed), wanted.len());
+            |search, (((distances, hops), start), _)| {
+                search.run(start, None, distances, hops, Note::FirstHop);
+                progress.report(done.fetch_add(1, Ordering::Relaxed) + 1, wanted.len())
             },
-        );
+        )
+    }
+
+    /// The distances and the next hops, in the table's own memory: a row for each start and a column
+    /// for each node. A hop of -1 is none. Fails if the table is empty.
+    pub fn into_grids(self) -> Result<(Grid<f64>, Grid<i32>)> {
+        let size = Size::new(self.network.node_count(), self.starts().len())?;
+        let padded = Size { width: self.stride, ..size };
+        let (distances, hops) =
+            (Grid::from_buffer(padded, self.distances), Grid::from_buffer(padded, self.hops));
+        Ok((distances.cropped(Pixel::default(), size), hops.cropped(Pixel::default(), size)))
     }
 
     /// The network as it now stands.

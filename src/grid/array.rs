@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use rayon::prelude::*;
 
 use super::{Buffer, Pixel, Size, rows_per_task};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::simd::vectorised;
 
 /// A value for each pixel, stored row by row and indexed by `(x, y)`.
@@ -42,12 +42,7 @@ impl<T: Pod + Send + Sync> Grid<T> {
 
     /// Takes values in reading order. Fails unless there is one for each pixel.
     pub fn from_vec(size: Size, values: Vec<T>) -> Result<Self> {
-        if values.len() != size.area() {
-            return Err(Error::invalid(format!(
-                "{} values do not fill a grid of {size}",
-                values.len()
-            )));
-        }
+        size.checked()?.require_count(values.len())?;
         Ok(Self { size, values: Buffer::Heap(values) })
     }
 
@@ -60,16 +55,18 @@ impl<T: Pod + Send + Sync> Grid<T> {
         })
     }
 
-    /// The grid less a border all round, in the same memory.
-    pub(crate) fn without_border(mut self, border: usize) -> Self {
-        let inner =
-            Size { width: self.size.width - 2 * border, height: self.size.height - 2 * border };
-        for y in 0..inner.height {
-            let first = self.size.index(Pixel::new(border, y + border));
-            self.values.copy_within(first..first + inner.width, y * inner.width);
+    /// A part of the grid, in the same memory.
+    pub(crate) fn cropped(mut self, corner: Pixel, size: Size) -> Self {
+        for y in 0..size.height {
+            let first = self.size.index(Pixel::new(corner.x, corner.y + y));
+            self.values.copy_within(first..first + size.width, y * size.width);
         }
-        self.values.truncate(inner.area());
-        Self { size: inner, ..self }
+        self.values.truncate(size.area());
+        Self { size, ..self }
+    }
+
+    pub(crate) fn from_buffer(size: Size, values: Buffer<T>) -> Self {
+        Self { size, values }
     }
 
     pub(crate) fn zeroed(size: Size) -> Self {
@@ -87,6 +84,7 @@ impl<T: Pod + Send + Sync> Grid<T> {
         scratch: impl Fn() -> S + Sync,
         fill: impl Fn(&mut S, usize, &mut [T]) + Sync,
     ) -> Self {
+        let size = size.clamped();
         let mut grid = Self::zeroed(size);
         let rows = grid.values.par_chunks_mut(size.width).enumerate();
         rows.with_min_len(rows_per_task(size.width))
@@ -126,6 +124,17 @@ impl<T: Pod> Grid<T> {
         &mut self.values
     }
 
+    /// The grid, borrowed.
+    pub fn view(&self) -> GridRef<'_, T> {
+        GridRef { size: self.size, values: &self.values }
+    }
+
+    /// The values in reading order. Those that came from a vector are not copied. A large grid that
+    /// this crate made is in pages of its own, and is: to avoid that, keep the grid as their owner.
+    pub fn into_vec(mut self) -> Vec<T> {
+        std::mem::take(self.values.growable())
+    }
+
     #[inline]
     pub(crate) fn row_mut(&mut self, y: usize) -> &mut [T] {
         &mut self.values[y * self.size.width..][..self.size.width]
@@ -153,5 +162,53 @@ impl<T: Pod, P: Into<Pixel>> IndexMut<P> for Grid<T> {
 impl<T: Pod + PartialEq> PartialEq for Grid<T> {
     fn eq(&self, other: &Self) -> bool {
         self.size == other.size && self.values() == other.values()
+    }
+}
+
+impl<T: Pod> AsRef<[T]> for Grid<T> {
+    fn as_ref(&self) -> &[T] {
+        &self.values
+    }
+}
+
+/// A grid whose values someone else owns.
+#[derive(Clone, Copy, Debug)]
+pub struct GridRef<'a, T> {
+    size: Size,
+    values: &'a [T],
+}
+
+impl<'a, T> GridRef<'a, T> {
+    /// Borrows values in reading order. Fails unless there is one for each pixel.
+    pub fn new(size: Size, values: &'a [T]) -> Result<Self> {
+        size.checked()?.require_count(values.len())?;
+        Ok(Self { size, values })
+    }
+
+    /// The width and height.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// One row. It panics beyond the grid.
+    #[inline]
+    pub fn row(&self, y: usize) -> &'a [T] {
+        &self.values[y * self.size.width..][..self.size.width]
+    }
+
+    /// All values, in reading order.
+    #[inline]
+    pub fn values(&self) -> &'a [T] {
+        self.values
+    }
+}
+
+impl<T, P: Into<Pixel>> Index<P> for GridRef<'_, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, pixel: P) -> &T {
+        let Pixel { x, y } = pixel.into();
+        &self.row(y)[x]
     }
 }

@@ -8,9 +8,20 @@ use std::ops::{Deref, DerefMut, Range};
 use bytemuck::Pod;
 use memmap2::MmapMut;
 
+use crate::error::{Error, Result};
+
 const HUGE_PAGE: usize = 2 << 20;
 /// Below this many bytes, clearing a whole huge page costs more than it saves.
 const WORTH_MAPPING: usize = 400 << 10;
+
+/// Asks the system for this many bytes and gives them back untouched. Rust aborts when an allocation
+/// fails, so a large job calls this first to fail with an error instead.
+pub(crate) fn require_memory(needed: usize) -> Result<()> {
+    if needed > 8 * HUGE_PAGE && MmapMut::map_anon(needed).is_err() {
+        return Err(Error::OutOfMemory { needed });
+    }
+    Ok(())
+}
 
 #[derive(Debug)]
 pub(crate) enum Buffer<T> {

@@ -92,12 +92,6 @@ impl Point {
     pub(crate) fn towards(self, other: Self, share: f64) -> Self {
         self + (other - self) * share
     }
-
-    /// The nearest point of the segment from `a` to `b`.
-    pub(crate) fn onto_segment(self, a: Self, b: Self) -> Self {
-        let along = (self - a).dot(b - a) / (b - a).dot(b - a).max(f64::MIN_POSITIVE);
-        a.towards(b, along.clamp(0.0, 1.0))
-    }
 }
 
 impl Add for Point {
@@ -145,7 +139,7 @@ impl Size {
 
     /// The number of pixels.
     pub fn area(self) -> usize {
-        self.width * self.height
+        self.width.saturating_mul(self.height)
     }
 
     /// Whether the pixel lies on the grid.
@@ -157,6 +151,17 @@ impl Size {
     /// Every pixel, in reading order.
     pub fn pixels(self) -> impl Iterator<Item = Pixel> {
         (0..self.height).flat_map(move |y| (0..self.width).map(move |x| Pixel { x, y }))
+    }
+
+    /// The fields are public, so a size that comes in may not be one that `new` allows. Where there
+    /// is no error to return, it becomes the nearest that is.
+    pub(crate) fn clamped(self) -> Self {
+        let width = self.width.clamp(1, MAX_PIXELS);
+        Self { width, height: self.height.clamp(1, MAX_PIXELS / width) }
+    }
+
+    pub(crate) fn checked(self) -> Result<Self> {
+        Self::new(self.width, self.height)
     }
 
     pub(crate) fn longer_side(self) -> usize {
@@ -190,6 +195,13 @@ impl Size {
 
     pub(crate) fn require(self, pixel: Pixel) -> Result<Pixel> {
         if self.contains(pixel) { Ok(pixel) } else { Err(Error::Outside { pixel, size: self }) }
+    }
+
+    pub(crate) fn require_count(self, count: usize) -> Result<()> {
+        if count != self.area() {
+            return Err(Error::invalid(format!("{count} values do not fill a grid of {self}")));
+        }
+        Ok(())
     }
 
     pub(crate) fn require_same(self, found: Self) -> Result<()> {
@@ -235,6 +247,11 @@ impl Cell {
         Point::new(step.x * self.dx, step.y * self.dy).length()
     }
 
+    /// The fields are public, so a cell that comes in may not be one that `new` allows.
+    pub(crate) fn checked(self) -> Result<Self> {
+        Self::new(self.dx, self.dy)
+    }
+
     pub(crate) fn shorter_side(self) -> f64 {
         self.dx.min(self.dy)
     }
@@ -261,6 +278,10 @@ impl Bounds {
     /// The pixels of a grid that are within `reach` columns and rows of `centre`.
     pub fn around(centre: Pixel, reach: usize, size: Size) -> Self {
         Self { min: centre, max: centre }.widened(reach, size)
+    }
+
+    pub fn whole(size: Size) -> Self {
+        Self { min: Pixel::default(), max: Pixel::new(size.width - 1, size.height - 1) }
     }
 
     pub fn widened(self, by: usize, size: Size) -> Self {

@@ -1,6 +1,6 @@
 //! Where a grid lies in the world.
 
-use super::{Cell, Point, Size};
+use super::Point;
 use crate::error::{Error, Result};
 
 /// The Earth's mean radius, as the International Union of Geodesy and Geophysics gives it.
@@ -75,25 +75,5 @@ impl Georeference {
 
     fn determinant(&self) -> f64 {
         self.across.x * self.down.y - self.across.y * self.down.x
-    }
-
-    /// A pixel's sides in metres, where the unit is known. Degrees are measured at the grid's middle.
-    pub(crate) fn cell(&self, size: Size) -> Result<Cell> {
-        let middle =
-            self.to_world(Point::new(size.width as f64 - 1.0, size.height as f64 - 1.0) * 0.5);
-        let metres = match self.unit {
-            // Web Mercator's metres are true only on the equator.
-            _ if self.epsg == Some(3857) => {
-                let scale = 1.0 / (middle.y / 6_378_137.0).cosh();
-                Cell::new(scale, scale)?
-            }
-            Unit::Unknown => Cell::UNIT,
-            Unit::Metres(metres) => Cell::new(metres, metres)?,
-            Unit::Degrees => {
-                let degree = 1000.0 * EARTH_RADIUS_KM.to_radians();
-                Cell::new(degree * middle.y.to_radians().cos(), degree)?
-            }
-        };
-        Cell::new(metres.measure(self.across), metres.measure(self.down))
     }
 }

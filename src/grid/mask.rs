@@ -6,7 +6,8 @@ use std::ops::Range;
 use bytemuck::Pod;
 use rayon::prelude::*;
 
-use super::{Bounds, Grid, Pixel, Size, rows_per_task};
+use super::{Bounds, Grid, GridRef, Pixel, Size, rows_per_task};
+use crate::error::Result;
 use crate::simd::vectorised;
 
 /// A set of pixels, such as walls or sources. Nothing beyond the grid is in it.
@@ -29,11 +30,13 @@ pub struct Mask {
 impl Mask {
     /// A mask with no pixel set.
     pub fn empty(size: Size) -> Self {
+        let size = size.clamped();
         Self { size, words: vec![0; size.width.div_ceil(64) * size.height] }
     }
 
     /// Asks `is_set` for each pixel, on several threads.
     pub fn from_fn(size: Size, is_set: impl Fn(Pixel) -> bool + Sync) -> Self {
+        let size = size.clamped();
         Self::from_rows(size, |y, words| {
             for x in 0..size.width {
                 words[x / 64] |= u64::from(is_set(Pixel { x, y })) << (x % 64);
@@ -43,6 +46,11 @@ impl Mask {
 
     /// The pixels of `grid` whose value passes `test`.
     pub fn from_grid<T: Pod + Sync>(grid: &Grid<T>, test: impl Fn(T) -> bool + Sync) -> Self {
+        Self::from_view(grid.view(), test)
+    }
+
+    /// As [`Mask::from_grid`], for borrowed values such as `bool`s.
+    pub fn from_view<T: Copy + Sync>(grid: GridRef<T>, test: impl Fn(T) -> bool + Sync) -> Self {
         Self::from_rows(grid.size(), |y, words| Self::pack(grid.row(y), words, &test))
     }
 
@@ -102,7 +110,13 @@ impl Mask {
         self.combined(other, |a, b| a & b)
     }
 
-    /// The pixels that are set here and not in `other`.
+    /// The pixels that are set here and not in `other`. Fails unless the two are of one size.
+    pub fn difference(&self, other: &Self) -> Result<Self> {
+        self.size.require_same(other.size)?;
+        Ok(self.without(other))
+    }
+
+    /// As [`Mask::difference`], for masks of any two sizes laid with their top left corners together.
     #[must_use]
     pub fn without(&self, other: &Self) -> Self {
         self.combined(other, |a, b| a & !b)

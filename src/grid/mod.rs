@@ -4,27 +4,36 @@ mod array;
 mod buffer;
 mod colour;
 mod components;
+mod corridor;
+mod coverage;
 mod geometry;
 mod georeference;
+mod line_of_sight;
 mod mask;
+mod metric;
 mod morphology;
+mod numbers;
 mod path;
 mod picture;
-mod probe;
+mod quantile;
 
-pub use array::Grid;
-pub(crate) use buffer::Buffer;
+pub use array::{Grid, GridRef};
+pub(crate) use buffer::{Buffer, require_memory};
 pub use colour::Colour;
 pub(crate) use components::{Components, Connectivity};
+pub use coverage::Coverage;
 pub(crate) use geometry::{Bounds, SIDES};
 pub use geometry::{Cell, MAX_PIXELS, Pixel, Point, Size};
 pub(crate) use georeference::{EARTH_RADIUS_KM, GeoKeys};
 pub use georeference::{Georeference, Unit};
 pub use mask::Mask;
+pub(crate) use metric::Metric;
+pub use numbers::{Numbers, NumbersRef};
 pub use path::Path;
 pub(crate) use path::{simplify, subdivide};
 pub use picture::Picture;
 pub(crate) use picture::Pixels;
+pub(crate) use quantile::{quantile, strided};
 
 /// The fewest pixels that are worth handing to another thread.
 const PIXELS_PER_TASK: usize = 1 << 17;
@@ -32,4 +41,12 @@ const PIXELS_PER_TASK: usize = 1 << 17;
 /// How many rows of this width make one parallel task.
 pub(crate) fn rows_per_task(width: usize) -> usize {
     PIXELS_PER_TASK.div_ceil(width.max(1))
+}
+
+/// Like `get_or_init`, but it never waits: a rayon thread may take up a task that asks again.
+pub(crate) fn cached<T>(slot: &std::sync::OnceLock<T>, compute: impl FnOnce() -> T) -> &T {
+    slot.get().unwrap_or_else(|| {
+        let value = compute();
+        slot.get_or_init(|| value)
+    })
 }

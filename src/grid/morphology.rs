@@ -1,10 +1,10 @@
-//! Growing, shrinking and rescaling masks, 64 pixels at a time.
+//! Dilating, cropping and rescaling masks, 64 pixels at a time.
 
 use super::{Mask, Pixel, Size};
 
 impl Mask {
     /// Adds the pixels that share a side with a set one and, with `corners`, those that share a corner.
-    pub(crate) fn grown_once(&self, corners: bool) -> Self {
+    pub(crate) fn dilated_once(&self, corners: bool) -> Self {
         let last_row = self.size().height - 1;
         Self::from_rows(self.size(), |y, words| {
             let (above, here, below) =
@@ -23,14 +23,14 @@ impl Mask {
         })
     }
 
-    /// Grows by an octagon, which is near enough a disc.
-    pub(crate) fn grown(&self, radius: usize) -> Self {
-        (0..radius).fold(self.clone(), |mask, step| mask.grown_once(step % 2 == 0))
+    /// Dilates by an octagon, which is near enough a disc.
+    pub(crate) fn dilated(&self, radius: usize) -> Self {
+        (0..radius).fold(self.clone(), |mask, step| mask.dilated_once(step % 2 == 0))
     }
 
     /// The set pixels that share a side with a clear pixel of the grid.
     pub(crate) fn rim(&self) -> Self {
-        self.intersection(&self.inverted().grown_once(false))
+        self.intersection(&self.inverted().dilated_once(false))
     }
 
     /// A window of this size whose top left is at `corner`, which may lie beyond the grid.
@@ -85,7 +85,7 @@ mod tests {
             let (dx, dy) = (pixel.x.abs_diff(64), pixel.y.abs_diff(5));
             dx.max(dy) <= 4 && dx + dy <= 6
         });
-        assert_eq!(dot.grown(4), octagon);
+        assert_eq!(dot.dilated(4), octagon);
     }
 
     #[test]

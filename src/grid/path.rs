@@ -1,18 +1,37 @@
 //! A line through the picture.
 
-use super::{Cell, Point};
+use super::{Metric, Point};
 
 /// A path as straight stretches between points in pixels, from its source to its target.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Path {
     points: Vec<Point>,
-    cell: Cell,
+    length: f64,
+    /// On a grid that goes round the globe, the points that come just after a step across its seam.
+    seams: Vec<usize>,
 }
 
 impl Path {
-    /// `points` must not be empty.
-    pub(crate) fn new(points: Vec<Point>, cell: Cell) -> Self {
-        Self { points, cell }
+    /// `points` must not be empty. `width` is the grid's.
+    pub(crate) fn new(points: Vec<Point>, metric: &Metric, width: usize) -> Self {
+        let (mut length, mut seams) = (0.0, Vec::new());
+        for (i, pair) in points.windows(2).enumerate() {
+            let mut step = pair[1] - pair[0];
+            if metric.wraps && 2.0 * step.x.abs() > width as f64 {
+                step.x -= (width as f64).copysign(step.x);
+                seams.push(i + 1);
+            }
+            length += metric.measure(pair[0], step);
+        }
+        Self { points, length, seams }
+    }
+
+    /// Which of the points make each unbroken line. There is one, unless it crosses a globe's seam.
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
+        let starts = std::iter::once(0).chain(self.seams.iter().copied());
+        starts
+            .zip(self.seams.iter().copied().chain([self.points.len()]))
+            .map(|(start, end)| start..end)
     }
 
     /// The points, both ends included. A path from a source to itself has one.
@@ -30,9 +49,9 @@ impl Path {
         self.points[self.points.len() - 1]
     }
 
-    /// The length in the plane, in the unit of the field's [`Cell`].
+    /// The length in the plane, in the unit of the field's [`Cell`](super::Cell).
     pub fn length(&self) -> f64 {
-        self.points.windows(2).fold(0.0, |sum, pair| sum + self.cell.measure(pair[1] - pair[0]))
+        self.length
     }
 }
 

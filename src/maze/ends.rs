@@ -13,6 +13,22 @@ pub enum End {
     Colour(Colour),
 }
 
+impl End {
+    pub(crate) fn locate(self, picture: &Picture) -> Result<Pixel> {
+        match self {
+            Self::At(pixel) => picture.size().require(pixel),
+            Self::Colour(colour) => picture.locate(colour),
+        }
+    }
+
+    pub(crate) fn colour(self) -> Option<Colour> {
+        match self {
+            Self::At(_) => None,
+            Self::Colour(colour) => Some(colour),
+        }
+    }
+}
+
 /// One end of a maze, named by which of its [`Candidate`]s it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -127,18 +143,10 @@ pub(super) enum Given {
 
 impl Wanted {
     pub fn of(picture: &Picture, hints: &Hints) -> Result<Self> {
-        let (size, mut exact, mut coloured) = (picture.size(), [None; 2], None::<Mask>);
-        for (slot, end) in exact.iter_mut().zip([hints.from, hints.to]) {
-            match end {
-                None => {}
-                Some(End::At(pixel)) => *slot = Some(size.require(pixel)?),
-                Some(End::Colour(colour)) => {
-                    *slot = Some(picture.locate(colour)?);
-                    let pixels = picture.pixels_like(colour);
-                    coloured = Some(coloured.map_or(pixels.clone(), |all| all.union(&pixels)));
-                }
-            }
-        }
+        let (size, ends) = (picture.size(), [hints.from, hints.to]);
+        let [from, to] = ends.map(|end| end.map(|end| end.locate(picture)).transpose());
+        let exact = [from?, to?];
+        let coloured = picture.pixels_like_any(ends.into_iter().flatten().filter_map(End::colour));
         let near = [hints.from_near, hints.to_near];
         for near in near {
             if let Some(Near::Point(pixel)) = near {
@@ -157,39 +165,57 @@ impl Wanted {
     }
 
     /// Settles each end that was given, among the candidates of a maze with these bounds.
-    pub fn among(&self, all: &[Candidate], maze: Bounds, corridor: f64) -> Result<[Option<Given>; 2]> {
+    pub fn among(
+        &self,
+        all: &[Candidate],
+        maze: Bounds,
+        corridor: f64,
+    ) -> Result<[Option<Given>; 2]> {
         let mut given = self.exact.map(|pixel| pixel.map(Given::Exact));
         for end in 0..2 {
             let (None, Some(near)) = (given[end], self.near[end]) else { continue };
-            let (middle, half) = (maze.centre(), (maze.max.centre() - maze.min.centre()) * 0.5);
-            // From 0 where it was asked for, to 1 where it is too far off to be meant.
-            let off = |candidate: &Candidate| {
-                let from_middle = candidate.at.centre() - middle;
-                let place = Point::new(from_middle.x / half.x, from_middle.y / half.y);
-                match near {
-                    Near::Point(pixel) => pixel.distance(candidate.at) / self.reach.max(1.5 * corridor),
-                    Near::Top => 1.0 + place.y,
-                    Near::Bottom => 1.0 - place.y,
-                    Near::Left => 1.0 + place.x,
-                    Near::Right => 1.0 - place.x,
-                    Near::Centre => 2.5 * place.length(),
-                    Near::Letter(name) => f64::from(u8::from(!name.eq_ignore_ascii_case(&candidate.name))),
-                }
-            };
-            let is_free = |&i: &usize| !matches!(given[0], Some(Given::Candidate(taken)) if taken == i);
-            let merit = |&i: &usize| all[i].strength() - off(&all[i]);
-            let best = (0..all.len())
-                .filter(|&i| off(&all[i]) < 1.0)
-                .filter(is_free)
-                .max_by(|a, b| merit(a).total_cmp(&merit(b)));
-            given[end] = Some(match (best, near) {
-                (Some(best), _) => Given::Candidate(best),
-                (None, Near::Point(pixel)) => Given::Rough(pixel),
-                (None, Near::Centre) => Given::Rough(middle.pixel()),
-                (None, _) => return Err(Error::NoSuchEnd(listed(all))),
-            });
+            let taken =
+                if let Some(Given::Candidate(taken)) = given[0] { Some(taken) } else { None };
+            given[end] = Some(near.among(all, maze, self.reach.max(1.5 * corridor), taken)?);
         }
         Ok(given)
+    }
+}
+
+impl Near {
+    /// The candidate that is meant, other than one that is `taken`. A point means none beyond `reach`.
+    pub(super) fn among(
+        self,
+        all: &[Candidate],
+        maze: Bounds,
+        reach: f64,
+        taken: Option<usize>,
+    ) -> Result<Given> {
+        let (middle, half) = (maze.centre(), (maze.max.centre() - maze.min.centre()) * 0.5);
+        // From 0 where it was asked for, to 1 where it is too far off to be meant.
+        let off = |candidate: &Candidate| {
+            let from_middle = candidate.at.centre() - middle;
+            let place = Point::new(from_middle.x / half.x, from_middle.y / half.y);
+            match self {
+                Self::Point(pixel) => pixel.distance(candidate.at) / reach,
+                Self::Top => 1.0 + place.y,
+                Self::Bottom => 1.0 - place.y,
+                Self::Left => 1.0 + place.x,
+                Self::Right => 1.0 - place.x,
+                Self::Centre => 2.5 * place.length(),
+                Self::Letter(name) => {
+                    f64::from(u8::from(!name.eq_ignore_ascii_case(&candidate.name)))
+                }
+            }
+        };
+        let merit = |&i: &usize| all[i].strength().max(all[i].paint) - 0.6 * off(&all[i]);
+        let near = (0..all.len()).filter(|&i| off(&all[i]) < 1.0 && Some(i) != taken);
+        match (near.max_by(|a, b| merit(a).total_cmp(&merit(b))), self) {
+            (Some(best), _) => Ok(Given::Candidate(best)),
+            (None, Self::Point(pixel)) => Ok(Given::Rough(pixel)),
+            (None, Self::Centre) => Ok(Given::Rough(middle.pixel())),
+            (None, _) => Err(Error::NoSuchEnd(listed(all))),
+        }
     }
 }
 
@@ -199,22 +225,30 @@ fn listed(all: &[Candidate]) -> String {
 }
 
 impl Given {
-    /// Its pixel, moved off any of these walls.
-    pub fn settle(self, all: &[Candidate], walls: &Mask) -> Result<Pixel> {
+    /// Its pixel, moved off any wall. A rough one is moved in from the `outside` too.
+    pub fn settle(self, all: &[Candidate], walls: &Mask, outside: Option<&Mask>) -> Result<Pixel> {
         match self {
             Self::Candidate(i) => Ok(all[i].at),
             Self::Exact(pixel) => walls.nearest_free(pixel),
             Self::Rough(pixel) => {
                 let reach = 0.05 * walls.size().longer_side() as f64 + 2.0;
-                walls.inverted().nearest(pixel, reach).ok_or(Error::OnWall(pixel))
+                let free = walls.inverted();
+                let inside =
+                    outside.and_then(|outside| free.without(outside).nearest(pixel, 2.0 * reach));
+                inside.or_else(|| free.nearest(pixel, reach)).ok_or(Error::OnWall(pixel))
             }
         }
     }
 }
 
 /// The start and the end, if the given ends and these candidates make just two.
-pub(super) fn just_two(given: [Option<Pixel>; 2], all: &[Candidate], apart: f64) -> Option<[Pixel; 2]> {
-    let is_another = |end: &&Candidate| given.iter().flatten().all(|at| at.distance(end.at) > apart);
+pub(super) fn just_two(
+    given: [Option<Pixel>; 2],
+    all: &[Candidate],
+    apart: f64,
+) -> Option<[Pixel; 2]> {
+    let is_another =
+        |end: &&Candidate| given.iter().flatten().all(|at| at.distance(end.at) > apart);
     match (given, &all.iter().filter(is_another).collect::<Vec<_>>()[..]) {
         ([Some(start), Some(end)], _) => Some([start, end]),
         ([Some(start), None], [end]) => Some([start, end.at]),

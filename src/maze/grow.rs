@@ -8,7 +8,7 @@ use crate::grid::{Mask, Pixel, SIDES};
 /// So `free` decides which ways exist, and `room` only how wide they are.
 pub(super) fn grow(mut free: Mask, room: &Mask) -> Mask {
     let mut waiting = room.without(&free);
-    let front = free.grown_once(false).intersection(&waiting);
+    let front = free.dilated_once(false).intersection(&waiting);
     waiting = waiting.without(&front);
     let mut queue: VecDeque<Pixel> = front.pixels().collect();
     while let Some(pixel) = queue.pop_front() {
@@ -64,7 +64,9 @@ mod tests {
             let grown = grow(seeds.clone(), &room);
             let parts = |mask: &Mask| Components::of(mask, Connectivity::Sides).parts.len();
             assert_eq!(parts(&grown), parts(&seeds));
-            assert!(grown.without(&room.union(&seeds)).is_empty() && 2 * grown.count() > room.count());
+            assert!(
+                grown.without(&room.union(&seeds)).is_empty() && 2 * grown.count() > room.count()
+            );
         }
     }
 }

@@ -25,6 +25,7 @@ impl Sighting {
     /// Reads a picture. It fails only if a given end is beyond the picture, deep in a wall, of a
     /// colour that is not there, or names no possible end.
     pub fn of(picture: &Picture, hints: &Hints) -> Result<Self> {
+        crate::grid::require_memory(picture.size().area())?;
         let wanted = ends::Wanted::of(picture, hints)?;
         let redrawn = open::redrawn(picture, hints, &wanted);
         let picture = redrawn.as_ref().unwrap_or(picture);

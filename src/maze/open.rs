@@ -9,22 +9,30 @@ use crate::grid::{Bounds, Colour, Components, Connectivity, Grid, Mask, Picture,
 /// The ink is wall, and the ends are those that were given or painted.
 pub(super) fn read(picture: &Picture, hints: &Hints, wanted: &Wanted) -> Result<Sighting> {
     let markers = find_markers(picture);
-    let mut walls = Drawing::of(picture, InkRule::default()).ink().clone();
+    let drawing = Drawing::of(picture, InkRule::default());
+    let mut walls = drawing.ink().clone();
+    // Two given points stand on the ground, which tells the two tones apart.
+    if picture.is_two_tone()
+        && hints.ink == InkRule::default()
+        && wanted.exact().filter(|&at| walls.get(at)).count() == 2
+    {
+        walls = walls.inverted();
+    }
     markers.iter().flat_map(|marker| &marker.pixels).for_each(|&pixel| walls.set(pixel, false));
     if let Some(coloured) = &wanted.coloured {
         walls = walls.without(coloured);
     }
     let candidates = Candidate::lettered(markers.iter().map(Candidate::painted).collect());
-    let whole = Bounds::around(Pixel::default(), picture.size().longer_side(), picture.size());
+    let whole = Bounds::whole(picture.size());
     let [from, to] = (wanted.among(&candidates, whole, 0.0)?)
-        .map(|given| given.map(|given| given.settle(&candidates, &walls)).transpose());
+        .map(|given| given.map(|given| given.settle(&candidates, &walls, None)).transpose());
     // Any picture may have two spots of colour, so with no maze they must be all the colour it has.
-    let are_ends = wanted.count() == 2 || Drawing::of(picture, InkRule::default()).markers().is_some() && !picture.is_photo();
+    let are_ends = wanted.count() == 2 || !picture.is_photo() && drawing.markers().is_some();
     let apart = markers.iter().map(|marker| marker.bounds.size().longer_side()).max().unwrap_or(0);
     let ends = just_two([from?, to?], &candidates, apart as f64).filter(|_| are_ends);
     let outside = (hints.outside == Some(Outside::Blocked)).then(|| walls.outside());
     let (pairs, ends) = (Vec::new(), ends.ok_or(Doubt::NoWalls));
-    Ok(Sighting { walls, outside, sealed: None, candidates, pairs, ends })
+    Ok(Sighting { walls, outside, sealed: None, candidates, bounds: whole, pairs, ends })
 }
 
 /// The picture as it should be read, if that is not as it looks on white. Where the hints say what is
@@ -41,7 +49,8 @@ pub(super) fn redrawn(picture: &Picture, hints: &Hints, wanted: &Wanted) -> Opti
     if markers.is_empty() {
         return Some(Picture::from_ink(ink));
     }
-    let mut colours = Grid::from_fn(ink.size(), |at| if ink.get(at) { Colour::BLACK } else { Colour::WHITE });
+    let mut colours =
+        Grid::from_fn(ink.size(), |at| if ink.get(at) { Colour::BLACK } else { Colour::WHITE });
     for marker in &markers {
         marker.pixels.iter().for_each(|&pixel| colours[pixel] = marker.colour);
     }
@@ -52,12 +61,14 @@ impl Mask {
     /// Taking this mask as a maze's walls: the ground outside them, up to the mouths of its openings.
     pub fn outside(&self) -> Mask {
         // It is what a ball can reach that is too large for the corridors.
-        let Some(gap) = self.usual_gap() else { return Mask::empty(self.size()) };
+        let Some(gap) = self.corridor_width() else { return Mask::empty(self.size()) };
         let shrink = gap.div_ceil(16);
         let radius = 3 * gap / (2 * shrink) + 1;
         let walls = self.shrunk(shrink);
-        let centres = walls.padded(radius + 1).grown(radius).inverted();
-        let reached = Components::of(&centres, Connectivity::Sides).select(|part| part.id == 0).grown(radius);
+        let centres = walls.padded(radius + 1).dilated(radius).inverted();
+        let reached = Components::of(&centres, Connectivity::Sides)
+            .select(|part| part.id == 0)
+            .dilated(radius);
         let reached = reached.window(Pixel::new(radius + 1, radius + 1), walls.size());
         reached.enlarged(shrink, self.size()).without(self)
     }

@@ -1,17 +1,17 @@
 //! The commonest maze of all: two tones within an upright rectangular wall, with two gaps in that
 //! wall or two coloured dots. Walking once round it is all it takes, however large it is.
 
+use super::Sighting;
 use super::ends::{Candidate, Wanted, just_two};
 use super::grow::{forecourt, grow};
-use super::Sighting;
 use crate::classify::find_markers;
 use crate::error::Result;
-use crate::grid::{Bounds, Components, Connectivity, Mask, Picture, Pixel};
+use crate::grid::{Bounds, Components, Connectivity, Mask, Picture, Pixel, strided};
 
 /// Corridors under this many pixels wide are left to no model: pixels are all there is to them.
 const NARROW: usize = 4;
 
-struct Frame {
+struct Enclosure {
     walls: Mask,
     bounds: Bounds,
     corridor: usize,
@@ -23,15 +23,17 @@ struct Frame {
 pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting>> {
     let Some((dark, light, dots)) = tones(picture) else { return Ok(None) };
     // A wall round the picture's edge may be the margin of the maze that the other tone makes.
-    let merit = |frame: &Frame| {
+    let merit = |frame: &Enclosure| {
         let is_stood_on = wanted.exact().filter(|&at| frame.walls.get(at)).count() == 2;
         (!is_stood_on, frame.openings.len() == 2)
     };
-    let mut best = Frame::of(dark);
+    let mut best = Enclosure::of(dark);
     if best.as_ref().is_none_or(|frame| merit(frame) != (true, true)) {
-        best = Frame::of(light()).into_iter().chain(best).max_by_key(merit);
+        best = Enclosure::of(light()).into_iter().chain(best).max_by_key(merit);
     }
-    let Some(Frame { walls, bounds, corridor, openings, is_alone }) = best else { return Ok(None) };
+    let Some(Enclosure { walls, bounds, corridor, openings, is_alone }) = best else {
+        return Ok(None);
+    };
     let is_evident = dots.len() == 2 && dots.iter().all(|dot| bounds.distance(dot.at) == 0.0)
         || dots.is_empty() && openings.len() == 2;
     if cfg!(feature = "reader") && corridor >= NARROW && !(is_evident && is_alone) {
@@ -39,8 +41,10 @@ pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting
     }
 
     let corridor = corridor as f64;
-    let is_bare = |gap: &&Candidate| dots.iter().all(|dot| dot.at.distance(gap.at) > 1.5 * corridor);
-    let candidates = Candidate::lettered(openings.iter().filter(is_bare).chain(&dots).copied().collect());
+    let is_bare =
+        |gap: &&Candidate| dots.iter().all(|dot| dot.at.distance(gap.at) > 1.5 * corridor);
+    let candidates =
+        Candidate::lettered(openings.iter().filter(is_bare).chain(&dots).copied().collect());
     let mut within = Mask::empty(walls.size());
     (bounds.min.y..=bounds.max.y).for_each(|y| within.fill(y, bounds.min.x..bounds.max.x + 1));
     let mut outside = within.inverted();
@@ -49,7 +53,7 @@ pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting
     let mut entries = [None; 2];
     for (end, named) in wanted.among(&candidates, bounds, corridor)?.into_iter().enumerate() {
         let Some(named) = named else { continue };
-        let at = named.settle(&candidates, &walls)?;
+        let at = named.settle(&candidates, &walls, Some(&outside))?;
         let gap = openings.iter().map(|gap| gap.at).min_by_key(|gap| gap.distance(at).to_bits());
         (given[end], entries[end]) = (Some(at), Some(at));
         if let Some(gap) = gap.filter(|_| outside.get(at)) {
@@ -62,8 +66,10 @@ pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting
     let ends = just_two(entries, likeliest, 1.5 * corridor)
         .map(|ends| [0, 1].map(|end| given[end].unwrap_or(ends[end])))
         .ok_or_else(|| Sighting::doubt(&candidates));
-    let (outside, pairs) = (Some(outside), Vec::new());
-    Ok(Some(Sighting { walls, outside, sealed: None, candidates, pairs, ends }))
+    // A point that no opening leads to asks for the ground outside.
+    let outside =
+        Some(outside).filter(|outside| !given.iter().flatten().any(|&at| outside.get(at)));
+    Ok(Some(Sighting { walls, outside, sealed: None, candidates, bounds, pairs: Vec::new(), ends }))
 }
 
 /// The dark and the light pixels of a picture that has two tones and at most two coloured dots.
@@ -73,7 +79,10 @@ fn tones(picture: &Picture) -> Option<(Mask, impl FnOnce() -> Mask, Vec<Candidat
     let is_dark = picture.mask(|colour| colour == dark);
     if !picture.is_two_tone() {
         let mut others = picture.mask(|colour| colour != dark && colour != light);
-        markers.iter().flat_map(|marker| &marker.pixels).for_each(|&pixel| others.set(pixel, false));
+        markers
+            .iter()
+            .flat_map(|marker| &marker.pixels)
+            .for_each(|&pixel| others.set(pixel, false));
         if markers.len() > 2 || others.count() > picture.size().area() / 2000 {
             return None;
         }
@@ -82,14 +91,15 @@ fn tones(picture: &Picture) -> Option<(Mask, impl FnOnce() -> Mask, Vec<Candidat
     Some((is_dark, move || picture.mask(|colour| colour == light), dots))
 }
 
-impl Frame {
+impl Enclosure {
     fn of(walls: Mask) -> Option<Self> {
-        let (bounds, corridor) = (outer_wall(&walls)?, walls.usual_gap()?);
+        let (bounds, corridor) = (outer_wall(&walls)?, walls.corridor_width()?);
         let speck = corridor / 3;
         let mut rim = clockwise(bounds);
         // Dust in a gap has no wall behind it or beside it.
         let is_wall = |&(pixel, (dx, dy)): &(Pixel, (isize, isize))| {
-            let runs_on = |(dx, dy)| (1..=speck as isize).all(|i| walls.get(pixel.step((i * dx, i * dy))));
+            let runs_on =
+                |(dx, dy)| (1..=speck as isize).all(|i| walls.get(pixel.step((i * dx, i * dy))));
             walls.get(pixel) && [(dx, dy), (-dx, -dy), (-dy, dx)].into_iter().any(runs_on)
         };
         let first_wall = rim.iter().position(is_wall)?;
@@ -131,8 +141,9 @@ fn outer_wall(walls: &Mask) -> Option<Bounds> {
     let most = counts.iter().copied().max()?;
     let is_full = |&count: &u32| 2 * count > most;
     let (top, bottom) = (counts.iter().position(is_full)?, counts.iter().rposition(is_full)?);
-    let rows = (top..=bottom).step_by(((bottom - top) / 64) | 1);
-    let is_full = |&x: &usize| 2 * rows.clone().filter(|&y| walls.get((x, y))).count() > rows.clone().count();
+    let rows = strided(bottom + 1 - top, 64).map(|i| top + i);
+    let is_full =
+        |&x: &usize| 2 * rows.clone().filter(|&y| walls.get((x, y))).count() > rows.clone().count();
     let (left, right) = ((0..size.width).find(is_full)?, (0..size.width).rfind(is_full)?);
     (left + 2 <= right && top + 2 <= bottom)
         .then_some(Bounds { min: Pixel::new(left, top), max: Pixel::new(right, bottom) })
@@ -154,7 +165,8 @@ mod tests {
     #[test]
     fn gaps_side_by_side_are_separate_openings() {
         let walls = Mask::drawn(&[".......", ".#.#.#.", ".#.#.#.", ".#...#.", ".#####."]);
-        let gaps: Vec<_> = Frame::of(walls).unwrap().openings.iter().map(|gap| gap.at).collect();
+        let gaps: Vec<_> =
+            Enclosure::of(walls).unwrap().openings.iter().map(|gap| gap.at).collect();
         assert_eq!(gaps, [Pixel::new(2, 1), Pixel::new(4, 1)]);
     }
 }

@@ -1,8 +1,8 @@
 //! What was seen in a picture.
 
-use super::Candidate;
-use crate::error::Doubt;
-use crate::grid::{Mask, Path, Pixel};
+use super::ends::{Candidate, End, Near};
+use crate::error::{Doubt, Result};
+use crate::grid::{Bounds, Mask, Path, Pixel};
 
 /// What was seen in a picture, whether or not it is a maze. [`Sighting::figure`] draws it.
 #[derive(Clone, Debug)]
@@ -12,6 +12,8 @@ pub struct Sighting {
     /// Cracks in faint or broken walls, blocked so that no route slips through them.
     pub(crate) sealed: Option<Mask>,
     pub(crate) candidates: Vec<Candidate>,
+    /// The box round the maze, or the whole picture if there is none.
+    pub(super) bounds: Bounds,
     pub(crate) pairs: Vec<Pair>,
     pub(crate) ends: Result<[Pixel; 2], Doubt>,
 }
@@ -46,8 +48,35 @@ impl Sighting {
         self.pairs.first().map_or(f64::from(u8::from(self.ends.is_ok())), |pair| pair.probability)
     }
 
+    /// Puts the walls that a map states in place of those that were seen, and likewise any two ends.
+    pub(crate) fn keep_to(&mut self, walls: Mask, ends: Option<(End, End)>) {
+        if let Some((End::At(start), End::At(end))) = ends {
+            self.ends = Ok([start, end]);
+        }
+        self.ends = self.ends.map(|ends| ends.map(|end| walls.nearest_free(end).unwrap_or(end)));
+        (self.walls, self.sealed) = (walls, None);
+    }
+
+    /// Makes free ground of these pixels.
+    pub(crate) fn clear(&mut self, pixels: &Mask) {
+        for blocked in self.sealed.iter_mut().chain([&mut self.walls]) {
+            *blocked = blocked.without(pixels);
+        }
+    }
+
+    /// The pixel that a further target stands for.
+    pub(crate) fn locate(&self, near: Near) -> Result<Pixel> {
+        let reach = 0.05 * self.walls.size().longer_side() as f64;
+        near.among(&self.candidates, self.bounds, reach, None)?.settle(
+            &self.candidates,
+            &self.walls,
+            self.outside.as_ref(),
+        )
+    }
+
     pub(super) fn doubt(candidates: &[Candidate]) -> Doubt {
-        let count = |sign: fn(&Candidate) -> f64| candidates.iter().filter(|end| sign(end) > 0.5).count();
+        let count =
+            |sign: fn(&Candidate) -> f64| candidates.iter().filter(|end| sign(end) > 0.5).count();
         match (count(|end| end.opening), count(|end| end.mark.max(end.room))) {
             (openings, 0) if openings != 2 => Doubt::Openings(openings),
             _ => Doubt::Unclear,

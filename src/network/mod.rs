@@ -5,7 +5,7 @@ mod names;
 mod positions;
 
 pub(crate) use links::{Edge, Link, Links};
-pub(crate) use names::Names;
+pub(crate) use names::{Names, without_point};
 pub use positions::Positions;
 pub(crate) use positions::{Direction, great_circle};
 
@@ -64,6 +64,7 @@ impl Network {
                 limit: MAX_NODES,
             });
         }
+        crate::grid::require_memory(24 * edges.len() + 8 * names.len())?;
         Ok(Self {
             links: Links::new(names.len(), edges, !is_directed),
             names,
@@ -162,7 +163,10 @@ impl Network {
 
     /// The node of this name.
     pub fn node(&self, name: &str) -> Result<usize> {
-        self.names.find(name).ok_or_else(|| Error::UnknownNode(name.into()))
+        self.names
+            .find(name)
+            .or_else(|| self.names.find(without_point(name)))
+            .ok_or_else(|| Error::UnknownNode(name.into()))
     }
 
     /// A node's name, or an empty one if there is no such node.

@@ -3,6 +3,26 @@
 use std::borrow::Cow;
 
 use indexmap::IndexSet;
+use unicode_normalization::UnicodeNormalization;
+
+/// `12` for `12.0`, and any other name as it is.
+#[inline]
+pub(crate) fn without_point(name: &str) -> &str {
+    let is_whole = |(whole, zeros): &(&str, &str)| {
+        whole.parse::<i64>().is_ok() && zeros.bytes().all(|byte| byte == b'0')
+    };
+    name.ends_with('0')
+        .then(|| name.split_once('.'))
+        .flatten()
+        .filter(is_whole)
+        .map_or(name, |(whole, _)| whole)
+}
+
+/// An accent may be a character of its own or part of its letter, and the name is the same.
+#[inline]
+fn composed(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() { name.into() } else { name.nfc().collect::<String>().into() }
+}
 
 /// First some nodes that are named by consecutive numbers, which cost no memory, and then the rest.
 #[derive(Clone, Debug, Default)]
@@ -36,11 +56,14 @@ impl Names {
         let numbered = number
             .and_then(|number| number.checked_sub(self.first_number))
             .filter(|&node| node < self.numbered);
-        numbered.or_else(|| self.listed.get_index_of(name).map(|index| self.numbered + index))
+        numbered.or_else(|| {
+            self.listed.get_index_of(&*composed(name)).map(|index| self.numbered + index)
+        })
     }
 
     /// The node of this name, which is added if it is new.
     pub fn intern(&mut self, name: &str) -> usize {
-        self.find(name).unwrap_or_else(|| self.numbered + self.listed.insert_full(name.into()).0)
+        self.find(name)
+            .unwrap_or_else(|| self.numbered + self.listed.insert_full(composed(name).into()).0)
     }
 }

@@ -1,7 +1,7 @@
 //! The `.gr` files of the 9th DIMACS Challenge: `p sp NODES ARCS`, then `a FROM TO WEIGHT` for each arc.
 
+use super::edge_list::{EdgeList, checked_weight};
 use super::input::{at_line, lines};
-use super::network::{EdgeList, checked_weight};
 use super::nodes::Nodes;
 use crate::error::{Error, Result};
 use crate::network::{Edge, MAX_NODES, Names};

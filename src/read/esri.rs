@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
+use super::content::Content;
 use super::input::{at_line, lines};
 use super::number::Notation;
-use super::samples::{Float, Samples, Scale};
 use crate::error::{Error, Result};
 use crate::grid::{Georeference, Grid, Point, Size, Unit};
 
@@ -30,7 +30,7 @@ pub(super) fn is_esri(text: &str) -> bool {
     lines(text).take(16).any(|(_, line)| key_and_value(line).is_some_and(|(key, _)| key == "ncols"))
 }
 
-pub(super) fn parse<T: Float>(text: &str) -> Result<Samples<T>> {
+pub(super) fn parse(text: &str) -> Result<Content> {
     let number = |line, word: &str| {
         Notation::EITHER_MARK.parse(word).map_err(|problem| at_line(line, problem))
     };
@@ -67,13 +67,12 @@ pub(super) fn parse<T: Float>(text: &str) -> Result<Samples<T>> {
     let mut values = Vec::with_capacity(size.area().min(text.len() / 2));
     for (line, row) in rows {
         for word in row.split_ascii_whitespace() {
-            let value = number(line, word)?;
-            values.push(T::from_f64(if value == nodata { f64::NAN } else { value }));
+            values.push(number(line, word)?);
         }
     }
     let found = values.len();
     let values = Grid::from_vec(size, values).map_err(|_| {
         Error::format(format!("it holds {found} cells, but its header says {size}"))
     })?;
-    Ok(Samples { values, scale: Scale::Numbers, place: Some(place) })
+    Ok(Content { place: Some(place), nodata: Some(nodata), ..Content::data(values) })
 }

@@ -1,5 +1,6 @@
 //! What a GeoTIFF's tags mean (OGC GeoTIFF 1.1).
 
+use super::crs::{self, Crs, FOOT, SURVEY_FOOT};
 use crate::error::{Error, Result};
 use crate::grid::{GeoKeys, Georeference, Point, Unit};
 
@@ -7,7 +8,9 @@ const MODEL_TYPE: u16 = 1024;
 const RASTER_TYPE: u16 = 1025;
 const GEOGRAPHIC_CRS: u16 = 2048;
 const ANGULAR_UNITS: u16 = 2054;
+const SEMI_MAJOR_AXIS: u16 = 2057;
 const PROJECTED_CRS: u16 = 3072;
+const PROJECTION_METHOD: u16 = 3075;
 const LINEAR_UNITS: u16 = 3076;
 const LINEAR_UNIT_SIZE: u16 = 3077;
 const VERTICAL_CRS: u16 = 4096;
@@ -15,8 +18,19 @@ const VERTICAL_UNITS: u16 = 4099;
 
 const DOUBLES_TAG: u16 = 34736;
 const USER_DEFINED: u16 = 32767;
-const FOOT: f64 = 0.3048;
-const SURVEY_FOOT: f64 = 1200.0 / 3937.0;
+
+/// PROJ's names for the methods of a projection that has no code, and for its parameters.
+#[rustfmt::skip]
+const METHODS: [(u16, &str); 10] = [
+    (1, "tmerc"), (7, "merc"), (8, "lcc"), (9, "lcc"), (10, "laea"), (11, "aea"), (14, "stere"),
+    (15, "stere"), (17, "eqc"), (24, "sinu"),
+];
+#[rustfmt::skip]
+const PARAMETERS: [(u16, &str); 15] = [
+    (3078, "lat_1"), (3078, "lat_ts"), (3079, "lat_2"), (3080, "lon_0"), (3081, "lat_0"),
+    (3082, "x_0"), (3083, "y_0"), (3084, "lon_0"), (3085, "lat_0"), (3086, "x_0"), (3087, "y_0"),
+    (3088, "lon_0"), (3089, "lat_0"), (3092, "k_0"), (3095, "lon_0"),
+];
 
 #[derive(Default)]
 pub(super) struct GeoTags {
@@ -39,6 +53,10 @@ impl GeoTags {
         self.entry(key, 0)
     }
 
+    fn number(&self, key: u16) -> Option<f64> {
+        self.doubles.get(usize::from(self.entry(key, DOUBLES_TAG)?)).copied()
+    }
+
     pub fn georeference(&self) -> Result<Option<Georeference>> {
         let (origin, across, down) =
             match (&self.pixel_scale[..], &self.tiepoint[..], &self.transformation[..]) {
@@ -54,60 +72,106 @@ impl GeoTags {
             };
         let pixel_is_point = self.code(RASTER_TYPE) == Some(2);
         let corner = if pixel_is_point { origin - (across + down) * 0.5 } else { origin };
-        let unit = self.unit()?;
-        let crs = self.code(if unit == Unit::Degrees { GEOGRAPHIC_CRS } else { PROJECTED_CRS });
         let (directory, doubles, ascii) =
             (self.directory.clone(), self.doubles.clone(), self.ascii.clone());
-        Ok(Some(Georeference {
-            epsg: crs.filter(|code| (1..USER_DEFINED).contains(code)),
-            keys: (!directory.is_empty()).then_some(GeoKeys {
-                directory,
-                doubles,
-                ascii,
-                pixel_is_point,
-            }),
-            ..Georeference::new(corner, across, down, unit)?
-        }))
+        let keys = (!directory.is_empty()).then_some(GeoKeys {
+            directory,
+            doubles,
+            ascii,
+            pixel_is_point,
+        });
+        Ok(Some(Georeference { keys, ..Georeference::new(corner, across, down, Unit::Unknown)? }))
     }
 
-    fn unit(&self) -> Result<Unit> {
+    /// The gain and the offset that the model tags put on heights.
+    pub fn rescale(&self) -> Option<(f64, f64)> {
+        let (&[_, _, gain, ..], &[_, _, stored, _, _, height, ..]) =
+            (&self.pixel_scale[..], &self.tiepoint[..])
+        else {
+            return None;
+        };
+        // Many programs write a 1 or the cell size here and mean nothing by it. GDAL heeds it only
+        // beside a vertical system.
+        let is_meant = gain != 0.0 && self.code(VERTICAL_CRS).is_some();
+        Some((gain, height - stored * gain)).filter(|&rescale| is_meant && rescale != (1.0, 0.0))
+    }
+
+    pub fn crs(&self) -> Result<Option<Crs>> {
         let unsupported = |code| {
             Error::format(format!(
                 "its unit, EPSG:{code}, is not supported; reproject it with gdalwarp"
             ))
         };
-        match (self.code(MODEL_TYPE), self.code(LINEAR_UNITS)) {
-            (Some(2), _) => match self.code(ANGULAR_UNITS) {
-                None | Some(9102 | 9122) => Ok(Unit::Degrees),
-                Some(code) => Err(unsupported(code)),
+        let known = |key: u16| self.code(key).filter(|code| (1..USER_DEFINED).contains(code));
+        let stated = match self.code(LINEAR_UNITS) {
+            None => None,
+            Some(USER_DEFINED) => {
+                Some(self.number(LINEAR_UNIT_SIZE).ok_or_else(|| unsupported(USER_DEFINED))?)
+            }
+            Some(code) => Some(metres_in(code).ok_or_else(|| unsupported(code))?),
+        };
+        // ArcGIS leaves the codes out, and puts well-known text among the citations.
+        let cited = self
+            .ascii
+            .split_once("ESRI PE String = ")
+            .and_then(|(_, text)| Crs::of_text(text.split('|').next()?));
+        let mut crs = match (self.code(MODEL_TYPE), known(PROJECTED_CRS), cited) {
+            (Some(2), ..) => match self.code(ANGULAR_UNITS) {
+                None | Some(9102 | 9122) => {
+                    Crs { epsg: known(GEOGRAPHIC_CRS), ..Crs::of_unit(Unit::Degrees) }
+                }
+                Some(code) => return Err(unsupported(code)),
             },
-            (_, Some(USER_DEFINED)) => {
-                let size = self
-                    .entry(LINEAR_UNIT_SIZE, DOUBLES_TAG)
-                    .and_then(|at| self.doubles.get(usize::from(at)));
-                size.map(|&metres| Unit::Metres(metres)).ok_or_else(|| unsupported(USER_DEFINED))
+            (_, Some(code), _) => Crs::of_code(code),
+            (_, None, Some(cited)) => cited,
+            (None, None, None) if stated.is_none() && self.height_unit().is_none() => {
+                return Ok(None);
             }
-            (_, Some(code)) => metres_in(code).map(Unit::Metres).ok_or_else(|| unsupported(code)),
-            // GeoTIFF 1.1 leaves the unit to the code. These are Web Mercator and the UTM zones.
-            _ if matches!(
-                self.code(PROJECTED_CRS),
-                Some(3857 | 25828..=25838 | 26901..=26923 | 32601..=32760)
-            ) =>
-            {
-                Ok(Unit::Metres(1.0))
+            (_, None, None) => {
+                Crs { projection: self.own_projection(stated), ..Crs::of_unit(Unit::Unknown) }
             }
-            _ => Ok(Unit::Unknown),
+        };
+        if let Some(metres) = stated.filter(|_| crs.unit != Unit::Degrees) {
+            // A unit that overrides the code's leaves its false origin in doubt.
+            let is_overridden =
+                matches!(crs.unit, Unit::Metres(own) if (own / metres - 1.0).abs() > 1e-4);
+            crs.projection.take_if(|_| is_overridden);
+            crs.unit = Unit::Metres(metres);
         }
+        crs.height_unit = self.height_unit().or(crs.height_unit);
+        Ok(Some(crs.on_globe_of(self.number(SEMI_MAJOR_AXIS))))
+    }
+
+    /// A projection that the keys spell out.
+    fn own_projection(&self, unit: Option<f64>) -> Option<String> {
+        let (code, unit) = (self.code(PROJECTION_METHOD)?, unit.unwrap_or(1.0));
+        let method = METHODS.iter().find(|(known, _)| *known == code)?.1;
+        let axis = self.number(SEMI_MAJOR_AXIS).unwrap_or(6_378_137.0);
+        let mut definition = format!("+proj={method} +a={axis} +rf=298.257223563 +to_meter={unit}");
+        for (key, name) in PARAMETERS {
+            let Some(value) = self.number(key) else { continue };
+            definition += &match (code, name) {
+                (_, "x_0" | "y_0") => format!(" +{name}={}", value * unit),
+                (9, "lat_0") => format!(" +lat_0={value} +lat_1={value}"),
+                (15, "lat_0") => format!(" +lat_0={} +lat_ts={value}", 90f64.copysign(value)),
+                _ => format!(" +{name}={value}"),
+            };
+        }
+        Some(definition)
     }
 
     /// The length of one unit of height, if the file says.
-    pub fn metres_per_height(&self) -> Option<f64> {
-        // GeoTIFF 1.1 leaves the unit out when the code implies it. These are the codes in feet for
-        // NAVD88, NGVD29 and mean sea level.
+    fn height_unit(&self) -> Option<f64> {
+        // GeoTIFF 1.1 leaves the unit out when the code implies it. Every system that is not in
+        // metres ends its name with its unit, and these are the commonest.
         let implied = || match self.code(VERTICAL_CRS)? {
-            6360 | 5702 | 8052 => Some(SURVEY_FOOT),
-            8228 | 8050 => Some(FOOT),
-            _ => Some(1.0),
+            5702 | 6358 | 6360 | 8052 | 8053 => Some(SURVEY_FOOT),
+            5614 | 5754 | 6130..=6132 | 8050 | 8051 | 8228 => Some(FOOT),
+            _ => {
+                let named =
+                    |word: &str| crs::unit_named(self.ascii.split_once(word)?.1.split(')').next()?);
+                named("height (").or_else(|| named("depth (")).or(Some(1.0))
+            }
         };
         self.code(VERTICAL_UNITS).and_then(metres_in).or_else(implied)
     }
@@ -118,7 +182,10 @@ fn metres_in(epsg_unit: u16) -> Option<f64> {
         9001 => Some(1.0),
         9002 => Some(FOOT),
         9003 => Some(SURVEY_FOOT),
+        9005 => Some(0.304_797_265_4),
         9036 => Some(1000.0),
+        1033 => Some(0.01),
+        1025 => Some(0.001),
         _ => None,
     }
 }
@@ -126,7 +193,6 @@ fn metres_in(epsg_unit: u16) -> Option<f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::Size;
 
     fn tags(scale: f64, keys: &[[u16; 2]]) -> GeoTags {
         let directory = [1, 1, 0, keys.len() as u16]
@@ -138,14 +204,12 @@ mod tests {
     }
 
     #[test]
-    fn degrees_and_feet_become_metres() {
-        let size = Size::new(4, 4).unwrap();
-        let cell =
-            tags(0.5, &[[MODEL_TYPE, 2]]).georeference().unwrap().unwrap().cell(size).unwrap();
-        assert!((cell.dy - 55_597.5).abs() < 0.1 && (cell.dx / cell.dy - 0.5).abs() < 1e-12);
-        let feet = tags(10.0, &[[MODEL_TYPE, 1], [LINEAR_UNITS, 9002], [VERTICAL_UNITS, 9003]]);
-        assert_eq!(feet.georeference().unwrap().unwrap().cell(size).unwrap().dx, 3.048);
-        assert_eq!(feet.metres_per_height(), Some(SURVEY_FOOT));
+    fn cells_and_heights_each_have_their_own_unit() {
+        let crs = |keys: &[[u16; 2]]| tags(10.0, keys).crs().unwrap().unwrap();
+        assert_eq!(crs(&[[MODEL_TYPE, 2]]).unit, Unit::Degrees);
+        let feet = crs(&[[MODEL_TYPE, 1], [LINEAR_UNITS, 9002], [VERTICAL_UNITS, 9003]]);
+        assert_eq!((feet.unit, feet.height_unit), (Unit::Metres(FOOT), Some(SURVEY_FOOT)));
+        assert_eq!(crs(&[[LINEAR_UNITS, 9002], [VERTICAL_CRS, 5703]]).height_unit, Some(1.0));
     }
 
     #[test]

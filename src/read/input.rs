@@ -2,8 +2,9 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use file_format::FileFormat;
 use image::ImageFormat;
 
 use crate::error::{Error, Result};
@@ -17,6 +18,7 @@ pub(super) enum Kind {
 
 pub(super) struct Input {
     pub reader: BufReader<File>,
+    pub path: PathBuf,
     pub len: u64,
     pub kind: Kind,
 }
@@ -42,11 +44,15 @@ impl Input {
             [] => return Err(Error::format("the file is empty")),
             head => kind_of(head),
         };
-        Ok(Self { reader, len: metadata.len(), kind })
+        Ok(Self { reader, path: path.into(), len: metadata.len(), kind })
     }
 
     /// The whole file as text: UTF-8, or UTF-16 with a byte-order mark.
     pub fn text(mut self) -> Result<String> {
+        if let Some(name) = foreign_format(self.reader.fill_buf()?) {
+            return Err(Error::format(format!("its format is {name}, which is not supported")));
+        }
+        crate::grid::require_memory(3 * self.len as usize)?;
         let mut bytes = Vec::new();
         self.reader.read_to_end(&mut bytes)?;
         match encoding_rs::UTF_8.decode(&bytes) {
@@ -79,6 +85,31 @@ fn kind_of(head: &[u8]) -> Kind {
         (_, Ok(format)) => Kind::Picture(format),
         _ => Kind::Text,
     }
+}
+
+/// The name of a format that is neither read here nor plain text.
+fn foreign_format(head: &[u8]) -> Option<String> {
+    let scientific: [(&[u8], _); 6] = [
+        (b"\x89HDF", "HDF5 or netCDF-4"),
+        (b"CDF\x01", "netCDF"),
+        (b"CDF\x02", "netCDF"),
+        (b"LASF\0", "a LAS point cloud"),
+        (b"EHFA_HEADER", "ERDAS Imagine"),
+        (b"\x0e\x03\x13\x01", "HDF4"),
+    ];
+    if let Some((_, name)) = scientific.into_iter().find(|(magic, _)| head.starts_with(magic)) {
+        return Some(name.into());
+    }
+    // Some signatures are only a few letters, with which a table's first name may begin.
+    let is_binary = head.contains(&0) && !matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+    let is_document = [&b"%PDF"[..], b"%!PS", b"<svg", b"<html", b"<!DOCTYPE", b"<?xml"]
+        .iter()
+        .any(|start| head.starts_with(start));
+    let format = FileFormat::from_bytes(head);
+    let is_known = format != FileFormat::ArbitraryBinaryData && (is_binary || is_document);
+    let is_sidecar = format == FileFormat::ExtensibleMarkupLanguage
+        && head.windows(11).any(|word| word == b"<PAMDataset");
+    (is_known && !is_sidecar).then(|| format.short_name().unwrap_or(format.name()).into())
 }
 
 /// The lines that hold something, trimmed and numbered from 1.

@@ -1,14 +1,13 @@
-//! Any file that shows walls and free ground.
+//! Any grid that a file holds, with where it lies and how large its cells are.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use super::input::{Kind, with_input};
-use super::samples::Samples;
-use super::{matrix, movingai, picture, ros};
-use crate::error::{Error, Result};
-use crate::grid::{Cell, Georeference, Grid, Mask, Picture};
+use super::content::Meaning;
+use crate::error::{Error, Result, positive};
+use crate::grid::{Cell, Georeference, Grid, Mask, Metric, Numbers, Picture, Size, Unit};
 
-/// What to do with the cells that a ROS map does not know to be free or occupied.
+/// What to do with the cells that a map does not know to be free or occupied.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Unknown {
     /// Keep out of them.
@@ -18,58 +17,64 @@ pub enum Unknown {
     Free,
 }
 
-/// A picture, a ROS map, a MovingAI map, or a 0/1 matrix in CSV or npy.
+/// A picture, a ROS or MovingAI map, or a grid of numbers: walls as 0 and 1, speeds, or heights.
 #[derive(Clone, Debug)]
 pub struct Map {
-    pub(super) picture: Picture,
+    pub(super) size: Size,
+    /// Made from the numbers when first asked for, if the file holds no picture.
+    pub(super) picture: OnceLock<Picture>,
+    /// NaN where there is no data.
+    pub(super) numbers: Option<(Numbers, Meaning)>,
+    /// The length of a unit of height in metres, if the file says.
+    pub(super) height_unit: Option<f64>,
     pub(super) walls: Option<Mask>,
     pub(super) unknown: Option<Mask>,
     pub(super) place: Option<Georeference>,
-    pub(super) companion: Option<PathBuf>,
+    pub(super) metric: Option<Metric>,
+    /// Whether its coordinates could as well be degrees as lengths.
+    pub(super) has_unclear_unit: bool,
+    pub(super) file: Option<PathBuf>,
+    pub(super) companions: Vec<PathBuf>,
+    pub(super) has_free_grey: bool,
 }
 
 impl Map {
-    /// Reads a map of any kind, whatever its name. A ROS map's unknown cells are blocked.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::open_with(path, Unknown::Blocked)
+    pub(super) fn blank(size: Size) -> Self {
+        Self {
+            size,
+            picture: OnceLock::new(),
+            numbers: None,
+            height_unit: None,
+            walls: None,
+            unknown: None,
+            place: None,
+            metric: None,
+            has_unclear_unit: false,
+            file: None,
+            companions: Vec::new(),
+            has_free_grey: false,
+        }
     }
 
-    /// As [`Map::open`], with a choice for unknown cells.
-    pub fn open_with(path: impl AsRef<Path>, unknown: Unknown) -> Result<Self> {
-        let path = path.as_ref();
-        with_input(path, |input| match input.kind {
-            Kind::Picture(_) => picture::read(input).map(Self::from),
-            Kind::Npy => Self::from_matrix(&Samples::read(input)?.values),
-            Kind::Text => match input.text()? {
-                text if movingai::is_movingai(&text) => {
-                    movingai::parse(&text).map(Self::from_walls)
-                }
-                text if ros::is_ros(&text) => ros::parse(&text, path, unknown),
-                text => Self::from_matrix(&matrix::parse(&text)?),
-            },
-        })
+    /// A map that says which of its pixels are walls.
+    pub fn from_walls(walls: Mask) -> Self {
+        let size = walls.size();
+        Self { walls: Some(walls), ..Self::blank(size) }
     }
 
-    fn from_walls(walls: Mask) -> Self {
-        Self { walls: Some(walls.clone()), ..Picture::from_ink(walls).into() }
+    /// The width and height.
+    pub fn size(&self) -> Size {
+        self.size
     }
 
-    fn from_matrix(cells: &Grid<f32>) -> Result<Self> {
-        let Some(index) = cells.values().iter().position(|&cell| cell != 0.0 && cell != 1.0) else {
-            return Ok(Self::from_walls(Mask::from_grid(cells, |cell| cell == 1.0)));
-        };
-        let (at, value) = (cells.size().pixel(index), cells.values()[index]);
-        let found = if value.is_nan() { "empty".into() } else { value.to_string() };
-        Err(Error::format(format!(
-            "row {}, column {} is {found}, but a map's cells are 0 for free or 1 for wall",
-            at.y + 1,
-            at.x + 1
-        )))
-    }
-
-    /// How the map looks.
+    /// How the map looks. Numbers are shown as greys.
     pub fn picture(&self) -> &Picture {
-        &self.picture
+        crate::grid::cached(&self.picture, || match (&self.walls, &self.numbers) {
+            (None, Some((numbers, meaning))) => Picture::from_grey(greys(numbers, *meaning)),
+            (walls, _) => {
+                Picture::from_ink(walls.clone().unwrap_or_else(|| Mask::empty(self.size)))
+            }
+        })
     }
 
     /// The walls, if the file says which they are. A picture does not: see [`Drawing`](crate::Drawing).
@@ -77,9 +82,14 @@ impl Map {
         self.walls.as_ref()
     }
 
-    /// The cells of a ROS map that are blocked because they are unknown.
+    /// The cells that are blocked because they are unknown, or have no data.
     pub fn unknown(&self) -> Option<&Mask> {
         self.unknown.as_ref()
+    }
+
+    /// Whether it is a ROS map whose thresholds make free ground of the grey that usually means unknown.
+    pub fn has_free_grey(&self) -> bool {
+        self.has_free_grey
     }
 
     /// Where the map lies, if the file says.
@@ -87,19 +97,166 @@ impl Map {
         self.place.as_ref()
     }
 
-    /// The size of a pixel in metres, if the file says.
+    /// The size of a pixel, if the file says: in metres, unless its [`Unit`] is unknown. Where that
+    /// differs from row to row, it is the middle row's.
     pub fn cell(&self) -> Option<Cell> {
-        self.place.as_ref()?.cell(self.picture.size()).ok()
+        self.metric.as_ref().map(|metric| metric.cell)
     }
 
-    /// The second file that was read, such as a ROS map's picture.
+    /// The first of [`Map::companions`].
     pub fn companion(&self) -> Option<&Path> {
-        self.companion.as_deref()
+        self.companions().first().map(PathBuf::as_path)
     }
+
+    /// The other files that were read, such as a ROS map's picture or a `.prj`.
+    pub fn companions(&self) -> &[PathBuf] {
+        &self.companions
+    }
+
+    /// The file that the map was read from, if it was.
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    pub(crate) fn unit(&self) -> Unit {
+        self.place.as_ref().map_or(Unit::Unknown, Georeference::unit)
+    }
+
+    /// How to measure on the map: by this cell if one is given, or else by its own.
+    pub(crate) fn metric(&self, cell: Option<Cell>) -> Result<Metric> {
+        match cell {
+            Some(cell) => Ok(Metric {
+                wraps: self.metric.as_ref().is_some_and(|own| own.wraps),
+                ..cell.checked()?.into()
+            }),
+            None if self.has_unclear_unit => {
+                Err(Error::UnclearUnit(self.cell().unwrap_or_default().dx))
+            }
+            None => Ok(self.metric.clone().unwrap_or_default()),
+        }
+    }
+
+    /// Fails if it holds numbers that show no walls, such as heights.
+    pub(crate) fn require_drawing(&self) -> Result<()> {
+        let (None, Some((numbers, meaning))) = (&self.walls, &self.numbers) else { return Ok(()) };
+        if matches!(meaning, Meaning::Greys { .. })
+            || *meaning == Meaning::Either && self.place.is_none()
+        {
+            return Ok(());
+        }
+        let numbers = numbers.view();
+        let is_other = |&index: &usize| numbers.at(index) != 0.0 && numbers.at(index) != 1.0;
+        let index = (0..self.size.area()).find(is_other).unwrap_or(0);
+        let (at, value) = (self.size.pixel(index), numbers.at(index));
+        let found = if value.is_nan() { "empty".into() } else { value.to_string() };
+        let (row, column) = (at.y + 1, at.x + 1);
+        Err(Error::format(format!(
+            "row {row}, column {column} is {found}, but a map's cells are 0 for free or 1 for wall"
+        )))
+    }
+
+    /// The map's numbers, or a picture's greys. A fully transparent pixel has no data.
+    fn into_numbers(self) -> Result<(Numbers, Meaning)> {
+        if let Some(numbers) = self.numbers {
+            return Ok(numbers);
+        }
+        let picture = self.picture();
+        if self.place.is_some() && matches!(picture.pixels, crate::grid::Pixels::Colours(_)) {
+            return Err(Error::format(
+                "it has several bands or a palette, where one band of numbers is needed",
+            ));
+        }
+        let mut greys = picture.map(|colour| f32::from(colour.luma()));
+        let clear = picture
+            .transparency
+            .as_ref()
+            .map(|seen| Mask::from_grid(&seen.alpha, |alpha| alpha == 0));
+        for pixel in clear.iter().chain(&self.unknown).flat_map(Mask::pixels) {
+            greys[pixel] = f32::NAN;
+        }
+        Ok((greys.into(), Meaning::EIGHT_BITS))
+    }
+
+    /// The map as a speed for each pixel. A picture's greys run from 0 for black to 1 for white. A
+    /// cell with no data gets 0, which is a wall.
+    pub fn into_speeds(self) -> Result<Numbers> {
+        let is_mask = self.walls.is_some() && self.numbers.is_some();
+        let is_placed = self.place.is_some() && self.numbers.is_some();
+        let (mut speeds, meaning) = self.into_numbers()?;
+        speeds.update(|speed| match meaning {
+            _ if speed.is_nan() => 0.0,
+            Meaning::Greys { most, is_inverted } if !is_mask && !is_placed => {
+                (if is_inverted { most - speed } else { speed }) / most
+            }
+            _ => speed,
+        });
+        Ok(speeds)
+    }
+
+    /// The map as heights, in the unit of its cells. `scale` multiplies the stored samples instead.
+    pub(crate) fn into_heights(self, scale: Option<f64>, has_own_cell: bool) -> Result<Grid<f64>> {
+        let (unit, height_unit) = (self.unit(), self.height_unit);
+        let is_placed = self.place.is_some() && self.numbers.is_some();
+        let (numbers, meaning) = self.into_numbers()?;
+        let factor = match (scale, height_unit, unit) {
+            (Some(factor), ..) => positive("the height scale", factor)?,
+            (None, None, _) if matches!(meaning, Meaning::Greys { .. }) && !is_placed => {
+                return Err(Error::NoHeightScale);
+            }
+            (None, Some(metres), Unit::Unknown) if metres != 1.0 && has_own_cell => {
+                return Err(Error::format(
+                    "its heights are not in metres and its cells have no stated unit; give the cell size in metres",
+                ));
+            }
+            // Heights with no stated unit are taken to share the map's, as GDAL takes them.
+            (None, Some(metres), _) | (None, None, Unit::Metres(metres)) => metres,
+            (None, None, _) => 1.0,
+        };
+        let mut heights = numbers.into_double();
+        if factor != 1.0 {
+            heights.values_mut().iter_mut().for_each(|height| *height *= factor);
+        }
+        Ok(heights)
+    }
+}
+
+/// Numbers that say no more are taken to run to 1 or 255 if they fit, and else from least to greatest.
+fn greys(numbers: &Numbers, meaning: Meaning) -> Grid<u8> {
+    let (numbers, size) = (numbers.view(), numbers.view().size());
+    let (black, white) = match meaning {
+        Meaning::Greys { most, is_inverted: false } => (0.0, most),
+        Meaning::Greys { most, is_inverted: true } => (most, 0.0),
+        _ => {
+            let finite = || {
+                (0..size.area()).map(|index| numbers.at(index)).filter(|value| value.is_finite())
+            };
+            let (least, most) =
+                (finite().fold(f64::MAX, f64::min), finite().fold(f64::MIN, f64::max));
+            [1.0, 255.0]
+                .into_iter()
+                .find(|&white| least >= 0.0 && most <= white)
+                .map_or((least, most), |white| (0.0, white))
+        }
+    };
+    let grey = |value: f64| {
+        if value.is_nan() { 255 } else { ((value - black) / (white - black) * 255.0 + 0.5) as u8 }
+    };
+    Grid::from_rows(size, |y, row| numbers.read(y * size.width, row, grey))
 }
 
 impl From<Picture> for Map {
     fn from(picture: Picture) -> Self {
-        Self { picture, walls: None, unknown: None, place: None, companion: None }
+        let size = picture.size();
+        Self { picture: picture.into(), ..Self::blank(size) }
+    }
+}
+
+impl From<Numbers> for Map {
+    /// NaN is no data. Numbers that are all 0 or 1 are walls as well.
+    fn from(numbers: Numbers) -> Self {
+        let (view, size) = (numbers.view(), numbers.view().size());
+        let is_mask = (0..size.area()).all(|index| view.at(index) == 0.0 || view.at(index) == 1.0);
+        let walls = is_mask.then(|| view.mask(|cell| cell == 1.0));
+        Self { walls, numbers: Some((numbers, Meaning::Data)), ..Self::blank(size) }
     }
 }

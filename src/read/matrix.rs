@@ -1,41 +1,37 @@
 //! A grid of numbers in CSV, with or without a title, column names and row labels.
 
-use super::samples::Float;
-use super::sheet::{Row, Sheet};
+use super::csv_reader::{CsvReader, Row};
 use crate::error::{Error, Result};
 use crate::grid::{Grid, Size};
 
 /// An empty cell becomes NaN.
-pub(super) fn parse<T: Float>(text: &str) -> Result<Grid<T>> {
-    let mut sheet = Sheet::new(text);
-    let (mut rows, mut width, mut labels) = (Vec::<Vec<T>>::new(), None, 0);
+pub(super) fn parse(text: &str) -> Result<Grid<f64>> {
+    let mut reader = CsvReader::new(text);
+    reader.learn_notation(|_| true);
+    let mut heading = None;
+    let (mut rows, mut width, mut labels) = (Vec::<Vec<f64>>::new(), None, 0);
     let (mut has_gaps, mut used) = (false, 0);
-    while let Some(row) = sheet.next_row()? {
-        if width.is_none() && is_index_header(&row) {
-            labels = 1;
-            continue;
-        }
+    while let Some(row) = reader.next_row()? {
         if row.used() == 0 {
             rows.extend(width.map(|_| Vec::new()));
             continue;
         }
-        if width.is_none() && is_heading(&row) {
-            continue;
+        if width.is_none() {
+            if let Some(found) = Heading::of(&row) {
+                heading = Some(found);
+                continue;
+            }
+            labels = usize::from(heading.take().is_some_and(|heading| heading.labels_rows(&row)));
         }
         if *width.get_or_insert(row.width()) != row.width() && row.used() != used + labels {
-            return Err(row.error(format!(
-                "it has {} cells, but the rows above have {}",
-                row.used(),
-                used + labels
-            )));
+            let (found, expected) = (row.used(), used + labels);
+            return Err(
+                row.error(format!("it has {found} cells, but the rows above have {expected}"))
+            );
         }
-        let mut values = Vec::with_capacity(row.used());
-        for column in labels..row.used() {
-            let value = cell(&row, column)?;
-            has_gaps |= value.is_nan();
-            values.push(T::from_f64(value));
-        }
-        has_gaps |= used != 0 && used != values.len();
+        let values =
+            (labels..row.used()).map(|column| cell(&row, column)).collect::<Result<Vec<_>>>()?;
+        has_gaps |= values.iter().any(|value| value.is_nan()) || used != 0 && used != values.len();
         used = used.max(values.len());
         rows.push(values);
     }
@@ -45,10 +41,9 @@ pub(super) fn parse<T: Float>(text: &str) -> Result<Grid<T>> {
     if rows.is_empty() {
         return Err(Error::format("it is in no known format, and holds no rows of numbers"));
     }
-    let no_data = T::from_f64(f64::NAN);
-    Ok(Grid::from_fn(Size::new(used, rows.len())?, |at| {
-        rows[at.y].get(at.x).copied().unwrap_or(no_data)
-    }))
+    let size = Size::new(used, rows.len())?;
+    crate::grid::require_memory(8 * size.area())?;
+    Ok(Grid::from_fn(size, |at| rows[at.y].get(at.x).copied().unwrap_or(f64::NAN)))
 }
 
 fn cell(row: &Row, column: usize) -> Result<f64> {
@@ -66,18 +61,35 @@ fn word_value(word: &str) -> Option<f64> {
     }
 }
 
-/// A title or the names of columns: it begins with a word, and is not mostly numbers.
-fn is_heading(row: &Row) -> bool {
-    let is_value =
-        |&column: &usize| row.is_number(column) || word_value(row.cell(column)).is_some();
-    let first = (0..row.used()).find(|&column| !row.cell(column).is_empty());
-    first.is_some_and(|first| !is_value(&first))
-        && 2 * (0..row.used()).filter(is_value).count() <= row.used()
+/// A title, or the names of columns.
+struct Heading {
+    names: usize,
+    /// Whether the first cell is over the rows' labels.
+    has_corner: bool,
 }
 
-/// The `,0,1,2` that pandas writes above a matrix whose rows it has numbered.
-fn is_index_header(row: &Row) -> bool {
-    row.used() > 2
-        && row.cell(0).is_empty()
-        && row.cells().skip(1).zip(0..).all(|(cell, i)| cell.parse() == Ok(i))
+impl Heading {
+    /// It begins with a word and is not mostly numbers, or it numbers the columns after an empty cell.
+    fn of(row: &Row) -> Option<Self> {
+        let is_value =
+            |column: usize| row.is_number(column) || word_value(row.cell(column)).is_some();
+        let first = (0..row.used()).find(|&column| !row.cell(column).is_empty())?;
+        let has_words = !is_value(first)
+            && 2 * (0..row.used()).filter(|&column| is_value(column)).count() <= row.used();
+        let counts_from =
+            |start: usize| row.cells().skip(1).zip(start..).all(|(cell, i)| cell.parse() == Ok(i));
+        let is_numbered =
+            first == 1 && (row.used() > 2 && counts_from(0) || row.used() > 4 && counts_from(1));
+        let has_corner = first == 1
+            || ["id", "row", "index", "rowname", "rownames"].contains(&row.key(0).as_str());
+        let is_full = row.used() > 1 && (1..row.used()).all(|column| !row.cell(column).is_empty());
+        (has_words || is_numbered)
+            .then_some(Self { names: if is_full { row.used() } else { 0 }, has_corner })
+    }
+
+    /// pandas and R leave a corner over the labels, or else name one column too few.
+    fn labels_rows(&self, first: &Row) -> bool {
+        self.names > 0
+            && (self.has_corner || first.used() == self.names + 1 && first.cell(0) == "1")
+    }
 }

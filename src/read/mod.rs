@@ -1,10 +1,16 @@
 //! Files in, clean values out. Orientation, depth, nodata, encodings and limits all end here.
 //!
-//! A format is known by its content, never by its name.
+//! A format is known by its content, never by its name. Each kind of grid is read into a
+//! [`content::Content`], which [`sidecars`] add to and [`open`] settles into a [`Map`].
 
+mod content;
+mod crs;
+mod csv_reader;
 mod dimacs;
+mod edge_list;
 mod edges;
 mod esri;
+mod fax;
 mod geo_tags;
 mod input;
 mod map;
@@ -14,14 +20,12 @@ mod network;
 mod nodes;
 mod npy;
 mod number;
+mod open;
 mod picture;
-mod projection;
 mod ros;
-mod samples;
-mod sheet;
+mod sidecars;
 mod tiff;
 mod weights;
 
+pub use edge_list::NetworkFiles;
 pub use map::{Map, Unknown};
-pub use network::NetworkFiles;
-pub(crate) use samples::{Samples, Scale};

@@ -1,38 +1,17 @@
 //! A network from a file of edges, a file of nodes, or both.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::edge_list::{EdgeList, NetworkFiles};
 use super::input::with_input;
 use super::nodes::Nodes;
 use super::{dimacs, edges, nodes};
 use crate::error::{Error, Result};
-use crate::network::{Edge, Names, Network};
+use crate::grid::require_memory;
+use crate::network::{Edge, Network};
 
 /// With no edges given every pair is joined, which is refused for more nodes than this.
 const MOST_JOINED: usize = 20_000;
-
-/// The files that describe a network, and how to read them.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct NetworkFiles {
-    /// A CSV of `from,to[,weight]`, a square matrix, or a DIMACS `.gr` file. Without it, every pair
-    /// of nodes is joined.
-    pub edges: Option<PathBuf>,
-    /// A CSV with `x,y` and perhaps more axes, or `lat,lon`, and perhaps `id`. An edge with no weight
-    /// is as long as the way between its ends.
-    pub nodes: Option<PathBuf>,
-    /// Whether edges go one way. DIMACS arcs always do.
-    pub directed: bool,
-    /// The value that stands for no edge in a matrix. An empty cell always does.
-    pub no_edge: Option<f64>,
-}
-
-/// What a file of edges holds. A weight that was not given is NaN.
-pub(super) struct EdgeList {
-    pub names: Names,
-    pub edges: Vec<Edge>,
-    pub is_directed: bool,
-}
 
 impl Network {
     /// Reads two-way edges from a CSV of `from,to,weight`, a square matrix, or a DIMACS file.
@@ -45,6 +24,15 @@ impl Network {
 
     /// Reads edges, nodes or both. Nodes are in the order of their file, or else of first appearance.
     pub fn open_with(files: &NetworkFiles) -> Result<Self> {
+        Self::open_around(files, None)
+    }
+
+    /// As [`Network::open_with`]. But where every pair of nodes would be joined, only the pairs are
+    /// that have one of the `hubs`, which is given the nodes' names to choose from.
+    pub(crate) fn open_around(
+        files: &NetworkFiles,
+        hubs: Option<&dyn Fn(&Self) -> Result<Vec<usize>>>,
+    ) -> Result<Self> {
         let nodes = files
             .nodes
             .as_ref()
@@ -55,7 +43,10 @@ impl Network {
                 text if dimacs::is_dimacs(&text) => dimacs::parse(&text, nodes.as_ref()),
                 text => edges::parse(&text, nodes.as_ref(), files),
             })?,
-            (None, Some(nodes)) => every_pair(nodes)?,
+            (None, Some(nodes)) => {
+                let unjoined = || Self::new(nodes.names.clone(), &[], false);
+                every_pair(nodes, hubs.map(|hubs| hubs(&unjoined()?)).transpose()?)?
+            }
             (None, None) => {
                 return Err(Error::invalid("a network needs a file of edges or of nodes"));
             }
@@ -71,25 +62,28 @@ impl Network {
     }
 }
 
-fn every_pair(nodes: &Nodes) -> Result<EdgeList> {
+fn every_pair(nodes: &Nodes, hubs: Option<Vec<usize>>) -> Result<EdgeList> {
     let count = nodes.names.len();
-    if count > MOST_JOINED {
-        return Err(Error::TooLarge {
-            what: "nodes with every pair joined",
-            found: count as u128,
-            limit: MOST_JOINED,
-        });
-    }
-    let edges =
-        (0..count).flat_map(|from| (from + 1..count).map(move |to| Edge::new(from, to, f64::NAN)));
-    Ok(EdgeList { names: nodes.names.clone(), edges: edges.collect(), is_directed: false })
-}
-
-/// Passes on a weight that is not negative. Their sum over any route stays finite.
-pub(super) fn checked_weight(weight: f64) -> Result<f64, String> {
-    match weight {
-        0.0..=1e290 => Ok(weight.abs()),
-        ..0.0 => Err(format!("the weight {weight} is negative")),
-        _ => Err(format!("the weight {weight:e} is not a finite number below 1e290")),
-    }
+    let edges = match hubs {
+        Some(hubs) => {
+            require_memory(size_of::<Edge>() * hubs.len() * count)?;
+            hubs.into_iter()
+                .flat_map(|hub| (0..count).map(move |to| Edge::new(hub, to, f64::NAN)))
+                .collect()
+        }
+        None if count > MOST_JOINED => {
+            return Err(Error::TooLarge {
+                what: "nodes with every pair joined",
+                found: count as u128,
+                limit: MOST_JOINED,
+            });
+        }
+        None => {
+            require_memory(20 * count * count)?;
+            (0..count)
+                .flat_map(|from| (from + 1..count).map(move |to| Edge::new(from, to, f64::NAN)))
+                .collect()
+        }
+    };
+    Ok(EdgeList { names: nodes.names.clone(), edges, is_directed: false })
 }

@@ -1,10 +1,10 @@
 //! A CSV of nodes: their ids and where they are.
 
-use super::sheet::{Row, Sheet};
+use super::csv_reader::{CsvReader, Row};
 use crate::error::{Error, Result};
 use crate::network::{Direction, Names, Positions};
 
-const IDS: &[&str] = &["id", "nodeid", "node", "key"];
+const IDS: &[&str] = &["id", "nodeid", "node", "osmid", "key"];
 const LABELS: &[&str] = &["name", "label", "code", "city"];
 const LATITUDES: &[&str] = &["lat", "latitude"];
 const LONGITUDES: &[&str] = &["lon", "lng", "long", "longitude"];
@@ -58,14 +58,15 @@ impl Columns {
 }
 
 pub(super) fn parse(text: &str) -> Result<Nodes> {
-    let mut sheet = Sheet::new(text);
-    let Some(columns) = sheet.find_header(Columns::named_in)? else {
+    let mut reader = CsvReader::new(text);
+    let Some(columns) = reader.find_header(|row, _| Columns::named_in(row))? else {
         return Err(Error::format(
             "it needs a header with x and y, or lat and lon, and perhaps id",
         ));
     };
+    reader.learn_notation(|column| columns.axes.contains(&column));
     let (mut names, mut values, mut count) = (Names::default(), Vec::new(), 0);
-    while let Some(row) = sheet.next_row()? {
+    while let Some(row) = reader.next_row()? {
         if row.used() == 0 {
             continue;
         }

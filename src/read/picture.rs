@@ -1,35 +1,48 @@
-//! PNG, JPEG, GIF, BMP, PNM, TIFF and WebP.
+//! PNG, JPEG, GIF, BMP, PNM and WebP.
 
 use std::io::{Read, Seek};
-use std::path::Path;
 
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
-use super::input::{Input, Kind, with_input};
+use super::content::{Cells, Content, Meaning};
+use super::input::{Input, Kind};
 use crate::error::{Error, Result};
-use crate::grid::{Colour, Grid, Mask, Picture, Pixels, Size};
+use crate::grid::{Colour, Grid, Mask, Picture, Pixels, Size, require_memory};
 
 pub(super) const NOT_A_PICTURE: &str = "it is not a PNG, JPEG, GIF, BMP, PNM, TIFF or WebP picture";
 /// The most that Deflate can shrink anything by.
 const DEFLATE_RATIO: u64 = 1032;
 
-impl Picture {
-    /// Reads a PNG, JPEG, GIF, BMP, PNM, TIFF or WebP file, whatever its name, and turns it upright.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        with_input(path.as_ref(), read)
+pub(super) fn read(mut input: Input) -> Result<Content> {
+    let mut most = None;
+    if input.kind == Kind::Picture(ImageFormat::Png)
+        && let Some(picture) = one_bit_png(&mut input)?
+    {
+        return Ok(Cells::Picture(picture).into());
+    } else if input.kind == Kind::Picture(ImageFormat::Pnm) {
+        let decoder = image::codecs::pnm::PnmDecoder::new(&mut input.reader).map_err(damaged)?;
+        most = Some(f64::from(decoder.header().maximal_sample()))
+            .filter(|&most| most != 255.0 && most != 1.0);
     }
+    input.reader.rewind()?;
+    content(decode(input)?, most)
 }
 
-pub(super) fn read(mut input: Input) -> Result<Picture> {
-    if input.kind == Kind::Picture(ImageFormat::Png) {
-        if let Some(picture) = one_bit_png(&mut input)? {
-            return Ok(picture);
-        }
-        input.reader.rewind()?;
+/// Greys become numbers if eight bits would lose some. `most` is the stored number for white, where
+/// the decoder has stretched that to its own.
+pub(super) fn content(image: DynamicImage, most: Option<f64>) -> Result<Content> {
+    let (size, kind) = (Size::new(image.width() as usize, image.height() as usize)?, image.color());
+    let is_deep = kind.bytes_per_pixel() > kind.channel_count();
+    if !kind.has_color() && (is_deep || most.is_some()) {
+        let (most, pixels) = (most.unwrap_or(65535.0), image.into_luma_alpha16());
+        let greys = Grid::from_fn(size, |at| {
+            let [grey, alpha] = pixels.get_pixel(at.x as u32, at.y as u32).0.map(f64::from);
+            let on_white = 65535.0 + (grey - 65535.0) * alpha / 65535.0;
+            if alpha == 0.0 { f32::NAN } else { (on_white * most / 65535.0).round() as f32 }
+        });
+        return Ok(Cells::Numbers(greys.into(), Meaning::Greys { most, is_inverted: false }).into());
     }
-    let image = decode(input)?;
-    let size = Size::new(image.width() as usize, image.height() as usize)?;
-    Ok(match (image.color().has_alpha(), image.color().has_color()) {
+    let picture = match (kind.has_alpha(), kind.has_color()) {
         (true, _) => {
             Picture::from_rgba(&Grid::from_vec(size, regroup(image.into_rgba8().into_raw()))?)
         }
@@ -37,7 +50,8 @@ pub(super) fn read(mut input: Input) -> Result<Picture> {
             Picture::from_colours(Grid::from_vec(size, regroup(image.into_rgb8().into_raw()))?)
         }
         (false, false) => Picture::from_grey(Grid::from_vec(size, image.into_luma8().into_raw())?),
-    })
+    };
+    Ok(Cells::Picture(picture).into())
 }
 
 fn regroup<T: bytemuck::Pod>(bytes: Vec<u8>) -> Vec<T> {
@@ -65,6 +79,7 @@ pub(super) fn decode(mut input: Input) -> Result<DynamicImage> {
     limits.max_alloc = Some(32 * pixels as u64 + (64 << 20));
     reader.limits(limits);
     let mut decoder = reader.into_decoder().map_err(damaged)?;
+    require_memory(2 * decoder.total_bytes() as usize)?;
     let orientation = decoder.orientation().map_err(damaged)?;
     let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     image.apply_orientation(orientation);
@@ -132,6 +147,7 @@ fn one_bit_png(input: &mut Input) -> Result<Option<Picture>> {
         Some(Ok(&[zero, one])) if zero != one => [zero, one],
         Some(_) => return Ok(None),
     };
+    require_memory(size.area() / 2)?;
     let mut ones = Mask::empty(size);
     for y in 0..size.height {
         let row = reader.next_row().map_err(damaged)?.ok_or_else(|| damaged("rows are missing"))?;

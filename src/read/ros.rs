@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::input::{lines, with_input};
-use super::map::{Map, Unknown};
+use super::map::Map;
 use super::picture;
 use crate::error::{Error, Result, positive};
-use crate::grid::{Georeference, Grid, Mask, Picture, Point, Size, Unit};
+use crate::grid::{Cell, Georeference, Grid, Mask, Picture, Point, Size, Unit};
 
 /// Greys as RViz and the map saver show them.
 const OCCUPIED: u8 = 0;
@@ -18,22 +18,43 @@ const FREE: u8 = 254;
 #[derive(Deserialize)]
 struct Description {
     image: PathBuf,
+    #[serde(deserialize_with = "number")]
     resolution: f64,
     /// The lower left corner's x and y, and the map's turn about it in radians.
-    origin: [f64; 3],
+    origin: [Number; 3],
     #[serde(default)]
-    negate: Option<Flag>,
+    negate: Option<Number>,
+    #[serde(deserialize_with = "number")]
     occupied_thresh: f64,
+    #[serde(deserialize_with = "number")]
     free_thresh: f64,
     #[serde(default)]
     mode: Option<String>,
 }
 
+/// A number or a flag, in quotes or not, as ROS's own parser takes them.
 #[derive(Clone, Copy, Deserialize)]
-#[serde(untagged)]
-enum Flag {
-    Number(i64),
-    Word(bool),
+struct Number(#[serde(deserialize_with = "number")] f64);
+
+fn number<'de, D: serde::Deserializer<'de>>(source: D) -> Result<f64, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "a number")]
+    enum Written {
+        Bare(f64),
+        Flag(bool),
+        Quoted(String),
+    }
+    match Written::deserialize(source)? {
+        Written::Bare(value) => Ok(value),
+        Written::Flag(flag) => Ok(f64::from(u8::from(flag))),
+        Written::Quoted(text) => match text.trim().to_ascii_lowercase().as_str() {
+            "true" => Ok(1.0),
+            "false" => Ok(0.0),
+            digits => digits
+                .parse()
+                .map_err(|_| serde::de::Error::custom(format!("{text:?} is not a number"))),
+        },
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,7 +71,7 @@ pub(super) fn is_ros(text: &str) -> bool {
     lines(text).take(64).any(|(_, line)| line.contains(':') && is_key(line))
 }
 
-pub(super) fn parse(text: &str, path: &Path, unknown: Unknown) -> Result<Map> {
+pub(super) fn parse(text: &str, path: &Path) -> Result<Map> {
     let map: Description = serde_saphyr::from_str(text)
         .map_err(|cause| Error::format(format!("it is not a valid ROS map: {cause}")))?;
     let mode = map.checked_mode()?;
@@ -67,9 +88,9 @@ pub(super) fn parse(text: &str, path: &Path, unknown: Unknown) -> Result<Map> {
         }
     });
     let walls = Mask::from_grid(&cells, |cell| cell == OCCUPIED);
-    let unknown = Mask::from_grid(&cells, |cell| cell == UNKNOWN && unknown == Unknown::Blocked);
+    let unknown = Mask::from_grid(&cells, |cell| cell == UNKNOWN);
 
-    let [x, y, yaw] = map.origin;
+    let [x, y, yaw] = map.origin.map(|Number(value)| value);
     let across = Point::new(yaw.cos(), yaw.sin()) * map.resolution;
     let down = Point::new(across.y, -across.x);
     let place = Georeference::new(
@@ -82,7 +103,10 @@ pub(super) fn parse(text: &str, path: &Path, unknown: Unknown) -> Result<Map> {
         walls: Some(walls),
         unknown: Some(unknown),
         place: Some(place),
-        companion: Some(image_path),
+        metric: Some(Cell::new(map.resolution, map.resolution)?.into()),
+        companions: vec![image_path],
+        has_free_grey: classes[3 * usize::from(UNKNOWN)] == FREE
+            && image.pixels().any(|pixel| pixel.0 == [UNKNOWN, UNKNOWN, UNKNOWN, 255]),
         ..Map::from(Picture::from_grey(cells))
     })
 }
@@ -107,7 +131,7 @@ impl Description {
 
     /// The class of a grey from 0 to 1. A cell that is only partly occupied counts as unknown.
     fn class(&self, mode: Mode, grey: f64) -> u8 {
-        let is_negated = !matches!(self.negate, None | Some(Flag::Word(false) | Flag::Number(0)));
+        let is_negated = self.negate.is_some_and(|Number(flag)| flag != 0.0);
         let occupancy = if is_negated { grey } else { 1.0 - grey };
         let percent = match mode {
             Mode::Raw => 255.0 * grey,

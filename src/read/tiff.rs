@@ -1,141 +1,246 @@
-//! TIFF and GeoTIFF as numbers: the first image, which is the one at full resolution.
+//! TIFF and GeoTIFF: the first image, which is the one at full resolution.
 
-use std::io::Seek;
+use bytemuck::Pod;
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageBuffer};
+use tiff_reader::{ColorModel, ExtraSample, Ifd, OpenOptions, TagValue, TiffFile};
 
-use tiff::decoder::{Decoder, DecodingResult, Limits};
-use tiff::tags::Tag;
-use tiff::{ColorType, TiffError};
-
+use super::content::{Cells, Content, Meaning};
 use super::geo_tags::GeoTags;
 use super::input::Input;
-use super::picture;
-use super::samples::{Float, Samples, Scale};
+use super::{crs, fax, picture};
 use crate::error::{Error, Result};
-use crate::grid::{Grid, Size};
+use crate::grid::{Grid, Mask, Numbers, Picture, Pixel, Size, require_memory};
 
-type FileDecoder<'a> = Decoder<&'a mut std::io::BufReader<std::fs::File>>;
+const SUBFILE_TYPE: u16 = 254;
+const ORIENTATION: u16 = 274;
+const PIXEL_SCALE: u16 = 33550;
+const TIEPOINT: u16 = 33922;
+const TRANSFORMATION: u16 = 34264;
+const GEO_KEYS: u16 = 34735;
+const GEO_DOUBLES: u16 = 34736;
+const GEO_ASCII: u16 = 34737;
+const GDAL_METADATA: u16 = 42112;
+const GDAL_NODATA: u16 = 42113;
 
-pub(super) fn read<T: Float>(mut input: Input) -> Result<Samples<T>> {
-    let mut limits = Limits::default();
-    (limits.decoding_buffer_size, limits.intermediate_buffer_size) =
-        (usize::MAX, input.len as usize);
-    let file_len = input.len;
-    let mut decoder = Decoder::new(&mut input.reader).map_err(unreadable)?;
-    let (width, height) = decoder.dimensions().map_err(unreadable)?;
-    let size = Size::new(width as usize, height as usize)?;
-    let tags = geo_tags(&mut decoder);
-    let (place, metres) = (tags.georeference()?, tags.metres_per_height());
-    let ColorType::Gray(8 | 16 | 32 | 64) = decoder.colortype().map_err(unreadable)? else {
-        if place.is_some() {
-            return Err(Error::format(
-                "it has several bands or a palette, where one band of numbers is needed",
-            ));
-        }
-        input.reader.rewind()?;
-        return Samples::from_greys(picture::decode(input)?);
+pub(super) fn read(input: &Input) -> Result<Content> {
+    let file = open(input)?;
+    let image = file.ifd(0).map_err(unreadable)?;
+    let size = checked_size(image, input.len)?;
+    let doubles = |code| tag(image, code).and_then(TagValue::as_f64_vec).unwrap_or_default();
+    let text = |code| tag(image, code).and_then(TagValue::as_str).unwrap_or_default();
+    let tags = GeoTags {
+        pixel_scale: doubles(PIXEL_SCALE),
+        tiepoint: doubles(TIEPOINT),
+        transformation: doubles(TRANSFORMATION),
+        doubles: doubles(GEO_DOUBLES),
+        directory: tag(image, GEO_KEYS).and_then(TagValue::as_u16_slice).unwrap_or_default().into(),
+        ascii: text(GEO_ASCII).into(),
     };
-    require_known_compression(&mut decoder)?;
-    require_whole(&mut decoder, size, file_len)?;
-    let nodata = decoder
-        .get_tag_ascii_string(Tag::GdalNodata)
-        .ok()
-        .and_then(|text| text.trim().parse::<f64>().ok());
-    let (gain, offset) = decoder
-        .get_tag_ascii_string(Tag::from_u16_exhaustive(42112))
-        .map_or((1.0, 0.0), |xml| gain_and_offset(&xml));
+    let place = tags.georeference()?;
+    let mut content = Content { crs: tags.crs()?, ..cells(&file, image, size, place.is_some())? };
+    content.place = place;
+    content.nodata = text(GDAL_NODATA).trim().parse().ok();
 
-    let stored = decoder.with_limits(limits).read_image().map_err(unreadable)?;
-    let scale = match (&stored, metres) {
-        (_, Some(metres)) => Scale::Metres(metres),
-        (DecodingResult::U8(_), _) if place.is_none() => Scale::Greys(255.0),
-        (DecodingResult::U16(_), _) if place.is_none() => Scale::Greys(65535.0),
-        _ => Scale::Numbers,
+    // GDAL keeps a band's scale, offset and unit in items such as `<Item role="scale">0.1</Item>`.
+    let items = roxmltree::Document::parse(text(GDAL_METADATA)).ok();
+    let item = |role: &str| {
+        items.as_ref()?.descendants().find(|node| node.attribute("role") == Some(role))?.text()
     };
-    // The tag is decimal text, so it matches a 32-bit sample only once it is rounded likewise.
-    let is_single = matches!(stored, DecodingResult::F32(_));
-    let nodata = nodata.map(|value| {
-        if is_single { f64::from((value as f32).clamp(f32::MIN, f32::MAX)) } else { value }
-    });
-    let clean = |value: f64| {
-        T::from_f64(if Some(value) == nodata { f64::NAN } else { value * gain + offset })
-    };
-    macro_rules! convert {
-        ($($kind:ident),*) => {
-            match stored {
-                $(DecodingResult::$kind(values) => Grid::from_vec(size, values)?.map(|value| clean(value as f64)),)*
-                DecodingResult::F64(values) => Grid::from_vec(size, values)?.map(clean),
-                DecodingResult::F16(values) => Grid::from_vec(size, values.into_iter().map(f64::from).collect())?.map(clean),
-            }
-        };
+    let [gain, offset] = ["scale", "offset"].map(|role| item(role)?.trim().parse::<f64>().ok());
+    content.rescale =
+        gain.or(offset).map(|_| (gain.unwrap_or(1.0), offset.unwrap_or(0.0))).or(tags.rescale());
+    content.height_unit = item("unittype").and_then(crs::unit_named);
+
+    let is_full_mask =
+        |other: &&Ifd| tag(other, SUBFILE_TYPE).and_then(TagValue::as_u32) == Some(4);
+    if let Some(mask) = file.ifds().iter().find(is_full_mask) {
+        content.add_missing(zeros(&file, mask, size, input.len)?);
     }
-    Ok(Samples { values: convert!(U8, U16, U32, U64, I8, I16, I32, I64, F32), scale, place })
+    if content.nodata.is_some() {
+        content.add_missing(left_out(image, size));
+    }
+    Ok(content)
 }
 
-fn unreadable(cause: TiffError) -> Error {
+/// The cells that a file which is all mask leaves out.
+pub(super) fn read_mask(input: &Input, size: Size) -> Result<Mask> {
+    let file = open(input)?;
+    zeros(&file, file.ifd(0).map_err(unreadable)?, size, input.len)
+}
+
+fn open(input: &Input) -> Result<TiffFile> {
+    let options = OpenOptions {
+        block_cache_bytes: 0,
+        decode_output_bytes: usize::MAX / 2,
+        ..OpenOptions::default()
+    };
+    TiffFile::open_with_options(&input.path, options).map_err(unreadable)
+}
+
+fn unreadable(cause: impl std::fmt::Display) -> Error {
     Error::format(format!("the TIFF is damaged, cut short or of an unsupported kind: {cause}"))
 }
 
-fn geo_tags(decoder: &mut FileDecoder) -> GeoTags {
-    let mut doubles = |tag| decoder.get_tag_f64_vec(tag).unwrap_or_default();
-    GeoTags {
-        pixel_scale: doubles(Tag::ModelPixelScaleTag),
-        tiepoint: doubles(Tag::ModelTiepointTag),
-        transformation: doubles(Tag::ModelTransformationTag),
-        doubles: doubles(Tag::GeoDoubleParamsTag),
-        directory: decoder.get_tag_u16_vec(Tag::GeoKeyDirectoryTag).unwrap_or_default(),
-        ascii: decoder.get_tag_ascii_string(Tag::GeoAsciiParamsTag).unwrap_or_default(),
-    }
+fn tag(image: &Ifd, code: u16) -> Option<&TagValue> {
+    image.tag(code).map(|tag| &tag.value)
 }
 
-fn require_known_compression(decoder: &mut FileDecoder) -> Result<()> {
-    let name = match decoder.get_tag_u32(Tag::Compression).unwrap_or(1) {
-        34887 => "LERC",
-        34925 => "LZMA",
-        50000 => "ZSTD",
-        50001 => "WebP",
-        50002 | 52546 => "JPEG XL",
-        _ => return Ok(()),
-    };
-    Err(Error::format(format!(
-        "its {name} compression is not supported; convert it with gdal_translate -co COMPRESS=DEFLATE"
-    )))
+fn zeros(file: &TiffFile, mask: &Ifd, size: Size, file_len: u64) -> Result<Mask> {
+    size.require_same(checked_size(mask, file_len)?)?;
+    let bytes = file.read_band_bytes_from_ifd(mask, 0).map_err(unreadable)?;
+    Ok(Mask::from_grid(&Grid::from_vec(size, bytes)?, |byte| byte == 0))
 }
 
-/// Checks from the header alone that the strips or tiles are all there and could fill the grid.
-fn require_whole(decoder: &mut FileDecoder, size: Size, file_len: u64) -> Result<()> {
-    /// LZW's best, which is better than Deflate's.
-    const MOST_CELLS_PER_BYTE: u64 = 2731;
-    let mut list = |strips, tiles| {
-        decoder
-            .get_tag_u64_vec(strips)
-            .or_else(|_| decoder.get_tag_u64_vec(tiles))
-            .map_err(unreadable)
-    };
-    let (starts, lengths) = (
-        list(Tag::StripOffsets, Tag::TileOffsets)?,
-        list(Tag::StripByteCounts, Tag::TileByteCounts)?,
-    );
-    if lengths.contains(&0) {
-        return Err(Error::format(
-            "its sparse tiles are not supported; rewrite it with gdal_translate",
-        ));
+/// The size of each strip or tile, and where each lies in the file and how long it is.
+fn chunks(image: &Ifd) -> ([u64; 2], Vec<u64>, Vec<u64>) {
+    let width = image.tile_width().unwrap_or(image.width());
+    let height = image.tile_height().unwrap_or(image.rows_per_strip().min(image.height()));
+    let starts = image.tile_offsets().or(image.strip_offsets()).unwrap_or_default();
+    let lengths = image.tile_byte_counts().or(image.strip_byte_counts()).unwrap_or_default();
+    ([width, height].map(|side| side.max(1).into()), starts, lengths)
+}
+
+/// The cells of the strips or tiles that a sparse file does not store.
+fn left_out(image: &Ifd, size: Size) -> Mask {
+    let ([width, height], _, lengths) = chunks(image);
+    if !lengths.contains(&0) {
+        return Mask::empty(size);
     }
+    let (width, height) = (width as usize, height as usize);
+    let chunk = |at: Pixel| at.y / height * size.width.div_ceil(width) + at.x / width;
+    Mask::from_fn(size, |at| lengths.get(chunk(at)) == Some(&0))
+}
+
+/// Checks from the header alone that the image is all there, in a known coding, and fits in memory.
+fn checked_size(image: &Ifd, file_len: u64) -> Result<Size> {
+    /// ZSTD's best is better than any other coding's.
+    const MOST_CELLS_PER_BYTE: u64 = 1 << 16;
+    let size = Size::new(image.width() as usize, image.height() as usize)?;
+    let codings = [
+        (6, "old JPEG"),
+        (34712, "JPEG 2000"),
+        (34925, "LZMA"),
+        (50002, "JPEG XL"),
+        (52546, "JPEG XL"),
+    ];
+    if let Some((_, name)) = codings.into_iter().find(|&(code, _)| code == image.compression()) {
+        return Err(Error::format(format!(
+            "its {name} compression is not supported; convert it with gdal_translate -co COMPRESS=DEFLATE"
+        )));
+    }
+    let ([width, height], starts, lengths) = chunks(image);
     let is_cut =
         starts.iter().zip(&lengths).any(|(start, &length)| start.saturating_add(length) > file_len);
-    let (chunk_width, chunk_height) = decoder.chunk_dimensions();
-    let chunk = u64::from(chunk_width) * u64::from(chunk_height).min(size.height as u64);
-    if is_cut || chunk.max(size.area() as u64) > file_len.saturating_mul(MOST_CELLS_PER_BYTE) {
+    let cells = (size.area() as u64).max(width * height);
+    if is_cut || cells > file_len.saturating_mul(MOST_CELLS_PER_BYTE) {
         return Err(Error::format(format!(
             "the TIFF is cut short: it does not hold the {size} cells that it claims"
         )));
     }
-    Ok(())
+    let layout = image.raster_layout().map_err(unreadable)?;
+    require_memory(cells as usize * (2 * layout.bytes_per_sample * layout.samples_per_pixel + 4))?;
+    Ok(size)
 }
 
-/// GDAL keeps a band's scale and offset in XML items such as `<Item ... role="scale">0.1</Item>`.
-fn gain_and_offset(xml: &str) -> (f64, f64) {
-    let item = |role: &str| {
-        xml.split_once(&format!("role=\"{role}\""))?.1.split(['>', '<']).nth(1)?.trim().parse().ok()
+fn cells(file: &TiffFile, image: &Ifd, size: Size, is_placed: bool) -> Result<Content> {
+    if fax::is_fax(image) {
+        return Ok(Cells::Picture(Picture::from_ink(fax::read(file, image, size)?)).into());
+    }
+    let layout = image.raster_layout().map_err(unreadable)?;
+    let orientation = tag(image, ORIENTATION).and_then(TagValue::as_u16).filter(|_| !is_placed);
+    let orientation = orientation
+        .and_then(|code| Orientation::from_exif(code as u8))
+        .unwrap_or(Orientation::NoTransforms);
+    let is_shallow = layout.sample_format == 1 && layout.bits_per_sample <= 16;
+    let is_drawn =
+        layout.bits_per_sample < 8 || is_shallow && orientation != Orientation::NoTransforms;
+    let (white_is_zero, has_alpha) = match image.color_model().map_err(unreadable)? {
+        ColorModel::Grayscale { white_is_zero, extra_samples } if !is_drawn => {
+            match extra_samples[..] {
+                [] => (white_is_zero, false),
+                [ExtraSample::AssociatedAlpha | ExtraSample::UnassociatedAlpha] if is_placed => {
+                    (white_is_zero, true)
+                }
+                _ => return colours(file, image, size, orientation),
+            }
+        }
+        _ => return colours(file, image, size, orientation),
     };
-    (item("scale").unwrap_or(1.0), item("offset").unwrap_or(0.0))
+    let band = |band: usize| {
+        let bytes = file.read_band_bytes_from_ifd(image, band).map_err(unreadable)?;
+        numbers(&bytes, layout.sample_format, layout.bytes_per_sample, size)
+    };
+    let most = 2f64.powi(layout.bits_per_sample.into()) - 1.0;
+    let meaning = if is_shallow {
+        Meaning::Greys { most, is_inverted: white_is_zero }
+    } else {
+        Meaning::Either
+    };
+    let mut content = Content::from(Cells::Numbers(band(0)?, meaning));
+    if has_alpha {
+        content.add_missing(band(1)?.view().mask(|alpha| alpha == 0.0));
+    }
+    Ok(content)
+}
+
+fn numbers(bytes: &[u8], format: u16, width: usize, size: Size) -> Result<Numbers> {
+    fn read<T: Pod, U: Pod + Send + Sync>(
+        bytes: &[u8],
+        size: Size,
+        widen: impl Fn(T) -> U + Sync,
+    ) -> Grid<U> {
+        Grid::from_rows(size, |y, row| {
+            let stored = bytes[y * size.width * size_of::<T>()..].chunks_exact(size_of::<T>());
+            row.iter_mut()
+                .zip(stored)
+                .for_each(|(slot, stored)| *slot = widen(bytemuck::pod_read_unaligned(stored)));
+        })
+    }
+    size.require_count(bytes.len() / width.max(1))?;
+    Ok(match (format, width) {
+        (1, 1) => read::<u8, f32>(bytes, size, f32::from).into(),
+        (1, 2) => read::<u16, f32>(bytes, size, f32::from).into(),
+        (1, 4) => read::<u32, f64>(bytes, size, f64::from).into(),
+        (1, 8) => read(bytes, size, |value: u64| value as f64).into(),
+        (2, 1) => read::<i8, f32>(bytes, size, f32::from).into(),
+        (2, 2) => read::<i16, f32>(bytes, size, f32::from).into(),
+        (2, 4) => read::<i32, f64>(bytes, size, f64::from).into(),
+        (2, 8) => read(bytes, size, |value: i64| value as f64).into(),
+        (3, 2) => read(bytes, size, |bits| half::f16::from_bits(bits).to_f32()).into(),
+        (3, 4) => read(bytes, size, |value: f32| value).into(),
+        (3, 8) => read(bytes, size, |value: f64| value).into(),
+        _ => return Err(unreadable("its samples are not real numbers")),
+    })
+}
+
+/// With any palette or colour space undone.
+fn colours(file: &TiffFile, image: &Ifd, size: Size, orientation: Orientation) -> Result<Content> {
+    let layout = image.decoded_raster_layout().map_err(unreadable)?;
+    let bytes = file.read_decoded_image_bytes_from_ifd(image).map_err(unreadable)?;
+    let samples: Vec<u8> = match (layout.sample_format, layout.bytes_per_sample) {
+        (1, 1) => bytes,
+        (1, 2) => {
+            bytes.as_chunks().0.iter().map(|&deep| (u16::from_ne_bytes(deep) >> 8) as u8).collect()
+        }
+        (3, 4) => {
+            let floats = || bytes.as_chunks().0.iter().map(|&float| f32::from_ne_bytes(float));
+            let gain = if floats().all(|float| float <= 1.0) { 255.0 } else { 1.0 };
+            floats().map(|float| (float * gain + 0.5) as u8).collect()
+        }
+        _ => Vec::new(),
+    };
+    let (width, height) = (size.width as u32, size.height as u32);
+    let picture = match layout.samples_per_pixel {
+        1 => ImageBuffer::from_raw(width, height, samples).map(DynamicImage::ImageLuma8),
+        2 => ImageBuffer::from_raw(width, height, samples).map(DynamicImage::ImageLumaA8),
+        3 => ImageBuffer::from_raw(width, height, samples).map(DynamicImage::ImageRgb8),
+        4 => ImageBuffer::from_raw(width, height, samples).map(DynamicImage::ImageRgba8),
+        _ => None,
+    };
+    let mut picture = picture.ok_or_else(|| {
+        Error::format("it has several bands that make no picture; pick one with gdal_translate -b")
+    })?;
+    picture.apply_orientation(orientation);
+    picture::content(picture, None)
 }

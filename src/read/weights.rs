@@ -1,8 +1,8 @@
 //! A square matrix of weights, with a row for each start. Its rows and columns may have names.
 
-use super::network::{EdgeList, NetworkFiles, checked_weight};
+use super::csv_reader::{CsvReader, Row};
+use super::edge_list::{EdgeList, NetworkFiles, checked_weight};
 use super::nodes::Nodes;
-use super::sheet::{Row, Sheet};
 use crate::error::{Error, Result};
 use crate::network::{Edge, Names};
 
@@ -10,12 +10,12 @@ fn is_no_edge(cell: &str) -> bool {
     ["", "-", "–", "∞", "inf", "infinity"].iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
-/// Whether a sheet with no header of edges is a matrix. Three rows of three numbers could be either.
-pub(super) fn is_matrix(sheet: &mut Sheet, has_no_edge_value: bool) -> Result<bool> {
-    sheet.skip_titles()?;
+/// Whether a reader with no header of edges is a matrix. Three rows of three numbers could be either.
+pub(super) fn is_matrix(reader: &mut CsvReader, has_no_edge_value: bool) -> Result<bool> {
+    reader.skip_titles()?;
     let mut rows: Vec<Vec<String>> = Vec::new();
     let mut all_numbers = true;
-    while let Some(row) = sheet.next_row()?.filter(|_| rows.len() < 5) {
+    while let Some(row) = reader.next_row()?.filter(|_| rows.len() < 5) {
         all_numbers &= (0..row.used()).all(|column| row.is_number(column));
         rows.extend((row.used() > 0).then(|| row.cells().map(String::from).collect()));
     }
@@ -28,7 +28,12 @@ pub(super) fn is_matrix(sheet: &mut Sheet, has_no_edge_value: bool) -> Result<bo
     let has_empty_end = rows.iter().any(|row| row.iter().take(2).any(|cell| is_no_edge(cell)));
     let has_same_names = rows.len() == used
         && rows.iter().zip(first).skip(1).all(|(row, name)| row[0] == *name)
-        && !all_numbers;
+        && !all_numbers
+        && rows[1..].iter().all(|row| {
+            row[1..]
+                .iter()
+                .all(|cell| is_no_edge(cell) || cell.contains(|c: char| c.is_ascii_digit()))
+        });
     if used > 3 || has_empty_end || has_same_names || rows.len() != used || !all_numbers {
         return Ok(used > 3 || has_empty_end || has_same_names);
     }
@@ -39,6 +44,8 @@ pub(super) fn is_matrix(sheet: &mut Sheet, has_no_edge_value: bool) -> Result<bo
             .all(|(i, row)| row.get(i).is_some_and(|cell| cell.parse() == Ok(0.0)))
     {
         return Ok(true);
+    } else if used == 2 {
+        return Ok(false);
     }
     Err(Error::format(
         "it could be a matrix or a list of edges; give a list the header from,to,weight, or a matrix a diagonal of zeros",
@@ -65,20 +72,20 @@ fn header(row: &Row, rows_below: usize) -> Option<(Vec<String>, bool)> {
 }
 
 pub(super) fn parse(
-    sheet: &mut Sheet,
+    reader: &mut CsvReader,
     nodes: Option<&Nodes>,
     files: &NetworkFiles,
 ) -> Result<EdgeList> {
     let (mut filled, mut all, mut width) = (0usize, 0, 0);
-    sheet.skip_titles()?;
-    while let Some(row) = sheet.next_row()? {
+    reader.skip_titles()?;
+    while let Some(row) = reader.next_row()? {
         (filled, all, width) =
             (filled + usize::from(row.used() > 0), all + 1, width.max(row.used()));
     }
-    sheet.skip_titles()?;
-    let header = sheet.next_row()?.and_then(|row| header(&row, filled.saturating_sub(1)));
+    reader.skip_titles()?;
+    let header = reader.next_row()?.and_then(|row| header(&row, filled.saturating_sub(1)));
     if header.is_none() {
-        sheet.skip_titles()?;
+        reader.skip_titles()?;
     }
     let (rows, skip) = (
         filled - usize::from(header.is_some()),
@@ -89,10 +96,11 @@ pub(super) fn parse(
     let side = header
         .as_ref()
         .map_or(if keeps_empty_rows { width } else { rows }, |(names, _)| names.len());
+    reader.learn_notation(|column| column >= skip);
     let (names, order) = names(header.map(|(names, _)| names), side, nodes)?;
 
     let (mut edges, mut from, mut has_gaps) = (Vec::new(), 0, false);
-    while let Some(row) = sheet.next_row()? {
+    while let Some(row) = reader.next_row()? {
         if row.used() == 0 && !(keeps_empty_rows && from < side) {
             continue;
         } else if from == side || row.used() > side + skip || row.width() < side + skip {

@@ -42,7 +42,7 @@ impl Canvas<'_> {
                 (backdrop::thinned(&shades, shrink), backdrop::thinned(&arrivals, shrink));
             // Thin walls would come out dashed, so where corridors can spare it every wall pixel counts.
             if frame.corridor.is_some_and(|corridor| corridor >= 3 * shrink) {
-                field.problem.walls.shrunk(shrink).pixels().for_each(|pixel| shades[pixel] = WALL);
+                field.walls().shrunk(shrink).pixels().for_each(|pixel| shades[pixel] = WALL);
             }
         }
         let zoom = (frame.zoom as usize).max(1);

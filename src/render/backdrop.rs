@@ -2,7 +2,6 @@
 
 use bytemuck::Pod;
 
-use super::Raster;
 use super::shading::{SOURCE, Shading, UNREACHED, WALL};
 use crate::grid::{Colour, Grid, Mask, Picture, Pixel, SIDES};
 use crate::solve::Field;
@@ -18,8 +17,8 @@ pub(super) fn shades(field: &Field, shading: &Shading) -> Grid<u8> {
             crate::simd::vectorised!({
                 row.iter_mut().zip(values.iter()).for_each(|(slot, &value)| *slot = index(value))
             });
-            field.problem.walls.stamp(y, row, WALL);
-            if let Some(shapes) = &field.problem.shapes {
+            field.walls().stamp(y, row, WALL);
+            if let Some(shapes) = field.shapes() {
                 shapes.stamp(y, row, SOURCE);
             }
         },
@@ -33,9 +32,9 @@ pub(super) fn softened(
     field: &Field,
     picture: &Picture,
 ) -> Option<Grid<Colour>> {
-    let (ink, index) = match &field.problem.shapes {
-        Some(shapes) if field.problem.walls.is_empty() => (shapes, SOURCE),
-        _ => (&field.problem.walls, WALL),
+    let (ink, index) = match field.shapes() {
+        Some(shapes) if field.walls().is_empty() => (shapes, SOURCE),
+        _ => (field.walls(), WALL),
     };
     let rims = ink.rim().union(&ink.inverted().rim());
     let (solid, ground) = (median_colour(picture, ink, true)?, median_colour(picture, ink, false)?);
@@ -74,26 +73,6 @@ pub(super) fn tinted(picture: &Picture, shades: &Grid<u8>, colours: &[Colour]) -
         UNREACHED.. => picture.colour(pixel),
         shade => picture.colour(pixel).under(colours[usize::from(shade)], 150),
     })
-}
-
-impl Raster {
-    /// Each pixel made `factor` × `factor`.
-    pub(super) fn enlarged(self, factor: usize) -> Self {
-        fn repeat<T: Pod + Send + Sync>(grid: &Grid<T>, factor: usize) -> Grid<T> {
-            Grid::from_rows(grid.size().enlarged(factor), |y, row| {
-                row.chunks_mut(factor)
-                    .zip(grid.row(y / factor))
-                    .for_each(|(copies, &value)| copies.fill(value));
-            })
-        }
-        match self {
-            same if factor == 1 => same,
-            Self::Indexed { indices, palette } => {
-                Self::Indexed { indices: repeat(&indices, factor), palette }
-            }
-            Self::Colours(colours) => Self::Colours(repeat(&colours, factor)),
-        }
-    }
 }
 
 /// One pixel for each `factor` × `factor`.

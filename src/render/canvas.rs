@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::shading::Shading;
 use super::ticks::round_step;
-use super::{Figure, Lines, Palette, Raster, backdrop, contours, ease, theme};
+use super::{Figure, Lines, Palette, Raster, backdrop, contours, standoff, theme};
 use crate::error::{Error, Result, positive};
-use crate::grid::{Colour, Path, Picture, Pixel, Point, Size};
+use crate::grid::{Colour, Path, Picture, Pixel, Point, Size, quantile, require_memory, strided};
 use crate::solve::Field;
 
 /// A small picture is enlarged by a whole factor towards this many pixels.
@@ -207,13 +207,25 @@ impl<'a> Canvas<'a> {
         {
             return Err(Error::invalid(format!("a range must rise, and {low} to {high} does not")));
         }
-        self.field.map_or(Ok(()), |field| self.picture.size().require_same(field.size()))
+        let Some(field) = self.field else { return Ok(()) };
+        self.picture.size().require_same(field.size())?;
+        let frame = self.frame();
+        if let Some(interval) = self.interval.filter(|_| self.has_contours) {
+            let least = 1.5 * usual_rise(field) / frame.zoom;
+            if interval < least {
+                let least = least as f32;
+                return Err(Error::invalid(format!(
+                    "contours {interval} apart would run together; they must be at least {least} apart"
+                )));
+            }
+        }
+        require_memory(2 * frame.size.area())
     }
 
     pub(super) fn frame(&self) -> Frame {
         Frame::fitting(
             self.picture.size(),
-            self.field.and_then(|field| field.problem.walls.usual_gap()),
+            self.field.and_then(|field| field.walls().corridor_width()),
         )
     }
 
@@ -255,7 +267,7 @@ impl<'a> Canvas<'a> {
 
     pub(super) fn add_contours(&self, figure: &mut Figure, frame: Frame) {
         let Some(field) = self.field.filter(|_| self.has_contours) else { return };
-        let mut lines = contours::contours(field, self.step(field));
+        let mut lines = contours::contours(field, self.step(field), (frame.zoom as usize).max(2));
         lines.iter_mut().flatten().for_each(|point| *point = frame.place(*point));
         let is_dark =
             self.shading(field).palette.0.iter().filter(|colour| colour.luma() < 70).count() > 60;
@@ -274,33 +286,27 @@ impl<'a> Canvas<'a> {
         let casing = (width >= 3.0).then(|| {
             (if is_on_picture { theme::PAPER } else { theme::WALL }, (0.13 * width).max(0.7))
         });
-        let line = |path: &&Path| {
+        let line = |points: &[Point]| {
             let points = match (self.field, casing) {
-                (Some(Field { problem, .. }), Some((_, border))) if !problem.walls.is_empty() => {
-                    ease::ease(
-                        path.points(),
-                        &problem.walls,
-                        &problem.open,
-                        (0.65 * width + border + 0.5) / frame.zoom,
-                    )
+                (Some(field), Some((_, border))) if !field.walls().is_empty() => {
+                    let room = (0.65 * width + border + 0.5) / frame.zoom;
+                    standoff::clear_of_walls(points, field.walls(), field.free(), room)
                 }
-                _ => path.points().to_vec(),
+                _ => points.to_vec(),
             };
             points.into_iter().map(|point| frame.place(point)).collect()
         };
+        let pieces =
+            self.paths.iter().flat_map(|path| path.pieces().map(|piece| &path.points()[piece]));
         let keep_off =
             self.field.filter(|_| frame.zoom >= 1.0 && !self.paths.is_empty()).map(|field| {
                 match frame.zoom as usize {
-                    1 => field.problem.walls.clone(),
-                    factor => Arc::new(field.problem.walls.enlarged(factor, frame.size)),
+                    1 => field.shared_walls(),
+                    factor => Arc::new(field.walls().enlarged(factor, frame.size)),
                 }
             });
         let colour = if is_on_picture { theme::ROUTE_ON_PICTURE } else { theme::ROUTE };
-        Lines {
-            casing,
-            keep_off,
-            ..Lines::new("route", self.paths.iter().map(line).collect(), width, colour)
-        }
+        Lines { casing, keep_off, ..Lines::new("route", pieces.map(line).collect(), width, colour) }
     }
 
     /// Adds the route, the pins and the legend.
@@ -309,10 +315,7 @@ impl<'a> Canvas<'a> {
         if !route.lines.is_empty() {
             figure.stroke(route);
         }
-        let seeds = self
-            .field
-            .filter(|field| !field.is_signed())
-            .map_or(&[][..], |field| &field.problem.seeds);
+        let seeds = self.field.filter(|field| !field.is_signed()).map_or(&[][..], Field::seeds);
         let mut starts: Vec<_> = seeds
             .iter()
             .take(if seeds.len() > MOST_PINS { 0 } else { MOST_PINS })
@@ -345,4 +348,16 @@ impl<'a> Canvas<'a> {
             figure.add_legend(&self.shading(field), caption);
         }
     }
+}
+
+/// How much a field usually changes from one pixel to the next.
+fn usual_rise(field: &Field) -> f64 {
+    let rise = |index: usize| {
+        let at = field.size().pixel(index);
+        let [across, down] = [(1, 0), (0, 1)].map(|step| field.get(at.step(step)) - field.get(at));
+        across.hypot(down)
+    };
+    let rises =
+        strided(field.size().area(), 2003).map(rise).filter(|rise| rise.is_finite() && *rise > 0.0);
+    quantile(rises, 0.5).unwrap_or(0.0)
 }

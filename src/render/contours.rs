@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use crate::grid::{Point, rows_per_task, simplify};
+use crate::grid::{Pixel, Point, rows_per_task, simplify};
 use crate::solve::Field;
 
 /// A level's number, and the index of a pixel's right (even) or lower (odd) link to its neighbour.
@@ -18,8 +18,8 @@ struct Piece {
     to: (Crossing, Point),
 }
 
-/// The lines at each multiple of `interval`.
-pub(super) fn contours(field: &Field, interval: f64) -> Vec<Vec<Point>> {
+/// The lines at each multiple of `interval`, but no more than `most` through one pixel.
+pub(super) fn contours(field: &Field, interval: f64, most: usize) -> Vec<Vec<Point>> {
     let (size, per_interval) = (field.size(), 1.0 / interval);
     let rows_each = rows_per_task(size.width).max(16);
     let pieces: Vec<Piece> = (0..size.height - 1)
@@ -53,13 +53,8 @@ pub(super) fn contours(field: &Field, interval: f64) -> Vec<Vec<Point>> {
                 for x in busy.flat_map(|(first, word)| {
                     (0..64).filter(move |bit| word >> bit & 1 == 1).map(move |bit| first + bit)
                 }) {
-                    cut_square(
-                        [upper[x], upper[x + 1], lower[x + 1], lower[x]],
-                        x,
-                        y,
-                        size.width,
-                        &mut pieces,
-                    );
+                    let corners = [upper[x], upper[x + 1], lower[x + 1], lower[x]];
+                    cut_square(corners, Pixel { x, y }, size.width, most, &mut pieces);
                 }
                 std::mem::swap(&mut upper, &mut lower);
             }
@@ -70,9 +65,13 @@ pub(super) fn contours(field: &Field, interval: f64) -> Vec<Vec<Point>> {
 }
 
 /// `corners` are in units of the interval, clockwise from the top left.
-fn cut_square(corners: [f64; 4], x: usize, y: usize, width: usize, pieces: &mut Vec<Piece>) {
-    /// More lines than this through one pixel could not be told apart.
-    const MOST_LEVELS: usize = 4;
+fn cut_square(
+    corners: [f64; 4],
+    Pixel { x, y }: Pixel,
+    width: usize,
+    most: usize,
+    pieces: &mut Vec<Piece>,
+) {
     let places = [(0, 0), (1, 0), (1, 1), (0, 1)]
         .map(|(dx, dy)| Point::new((x + dx) as f64, (y + dy) as f64));
     let first = 2 * (y * width + x);
@@ -80,7 +79,7 @@ fn cut_square(corners: [f64; 4], x: usize, y: usize, width: usize, pieces: &mut 
     let (low, high) = corners
         .iter()
         .fold((f64::MAX, f64::MIN), |(low, high), &value| (low.min(value), high.max(value)));
-    for level in ((low.floor() + 1.0) as i32..=high.floor() as i32).take(MOST_LEVELS) {
+    for level in ((low.floor() + 1.0) as i32..=high.floor() as i32).take(most) {
         let is_above = |corner: usize| corners[corner % 4] >= f64::from(level);
         let crossing = |side: usize| {
             let (a, b) = (side % 4, (side + 1) % 4);
@@ -130,7 +129,7 @@ mod tests {
     fn contours_round_a_point_are_closed_circles_until_a_wall_stops_them() {
         let walls = Mask::from_fn(Size::new(101, 101).unwrap(), |pixel| pixel.x == 75);
         let field = Problem::new(walls).source((50, 50)).unwrap().solve(Method::Exact).unwrap();
-        let lines = contours(&field, 20.0);
+        let lines = contours(&field, 20.0, 2);
         let radius = |point: &Point| point.distance(Point::new(50.0, 50.0));
         assert!(
             lines.iter().flatten().all(|point| (radius(point) / 20.0

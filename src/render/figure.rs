@@ -6,7 +6,7 @@ use tiny_skia::{PathBuilder, Transform};
 
 use super::text::{Align, outline};
 use super::{Raster, theme};
-use crate::grid::{Colour, Grid, Mask, Pixel, Point, Size};
+use crate::grid::{Colour, Mask, Pixel, Point, Size};
 
 /// A finished picture, ready to be saved as PNG, JPEG, GIF or SVG.
 #[derive(Clone, Debug)]
@@ -61,9 +61,9 @@ impl Figure {
         self.size
     }
 
-    /// The picture as pixels.
-    pub fn into_pixels(self) -> Grid<Colour> {
-        self.rasterise(false).into_colours()
+    /// The size of text that suits this figure. A long, low one gets no more than its height can bear.
+    pub(super) fn text_size(&self) -> f64 {
+        (self.size.width.min(4 * self.size.height) as f64 / 56.0).max(13.0).round()
     }
 
     pub(super) fn blank(width: usize, height: usize) -> Self {

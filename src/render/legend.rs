@@ -9,17 +9,18 @@ use crate::grid::{Grid, Pixel, Point, Size};
 /// The narrowest that a legend can be read at.
 const LEAST_WIDTH: usize = 320;
 
-impl Figure {
-    /// The size of text that suits this figure.
-    pub(super) fn text_size(&self) -> f64 {
-        (self.size.width as f64 / 56.0).max(13.0).round()
-    }
+/// In heights of its text.
+const LONGEST_BAR: usize = 100;
 
+impl Figure {
     /// Adds a strip below the figure that says what its colours mean.
     pub(super) fn add_legend(&mut self, shading: &Shading, caption: &str) {
         let (em, (low, high)) = (self.text_size(), shading.range);
         let (width, margin) = (self.size.width.max(LEAST_WIDTH), (2.5 * em) as usize);
-        let bar = Size { width: width - 2 * margin, height: em as usize };
+        let bar = Size {
+            width: (width - 2 * margin).min(LONGEST_BAR * em as usize),
+            height: em as usize,
+        };
         let mut strip = Self::blank(width, (5.4 * em) as usize);
 
         let index = shading.indexer();
@@ -40,7 +41,12 @@ impl Figure {
             );
             strip.text(&label, Point::new(x, 3.1 * em), em, Align::Centre);
         }
-        strip.text(caption, Point::new(width as f64 / 2.0, 4.5 * em), em, Align::Centre);
+        strip.text(
+            caption,
+            Point::new((bar.width + 2 * margin) as f64 / 2.0, 4.5 * em),
+            em,
+            Align::Centre,
+        );
         self.place(strip, Pixel::new(0, self.size.height));
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A general stroker builds an outline first, which takes seconds for the way through a large maze.
 
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use fearless_simd::{Level, dispatch, f32x16, i32x16, mask32x16, prelude::*};
 use rayon::prelude::*;
 
 use super::Lines;
@@ -38,26 +38,51 @@ pub(super) fn paint<T: Dot>(pixels: &mut Grid<T>, lines: &Lines, ink: T, casing_
         touched: Vec::new(),
         blocks,
     };
-    tasks.filter(|(_, (_, segments))| !segments.is_empty()).for_each_init(scratch, |nearest, (band, (rows, segments))| {
-        let top = band * BAND;
-        dispatch!(Level::new(), simd => {
-            for segment in &segments {
-                nearest.measure(simd, segment, reach, top..top + rows.len() / size.width);
-            }
-            for block in nearest.touched.drain(..) {
-                let (x, y) = (block % blocks * LANES, block / blocks);
-                let distances = f32x16::load_array(simd, std::mem::replace(&mut nearest.squares[block], [f32::INFINITY; LANES])).sqrt();
-                let barred = lines.keep_off.as_ref().map_or(0, |walls| walls.bits((x, top + y).into()) & 0xffff);
-                let distances = fearless_simd::mask32x16::from_bitmask(simd, barred).select(f32x16::splat(simd, reach), distances);
-                let cover = |edge: f32| ((-distances + edge).clamp(0.0, 1.0) * strength).to_int::<fearless_simd::i32x16<_>>().to_array();
-                let dots = &mut rows[y * size.width..][..size.width][x..];
-                if reach > core {
-                    dots.iter_mut().zip(cover(reach)).for_each(|(dot, cover)| dot.paint(casing_ink, cover as u8));
+    let brush = Brush { core, reach, strength, ink, casing_ink };
+    let paint_band =
+        |nearest: &mut Nearest, (band, (rows, segments)): (usize, (&mut [T], Vec<Segment>))| {
+            let top = band * BAND;
+            dispatch!(Level::new(), simd => {
+                for segment in &segments {
+                    nearest.measure(simd, segment, reach, top..top + rows.len() / size.width);
                 }
-                dots.iter_mut().zip(cover(core)).for_each(|(dot, cover)| dot.paint(ink, cover as u8));
+                for block in nearest.touched.drain(..) {
+                    let (x, y) = (block % blocks * LANES, block / blocks);
+                    let squares = std::mem::replace(&mut nearest.squares[block], [f32::INFINITY; LANES]);
+                    let barred = lines.keep_off.as_ref().map_or(0, |walls| walls.bits((x, top + y).into()));
+                    let dots = &mut rows[y * size.width..][..size.width][x..];
+                    brush.paint(simd, dots, squares, barred & 0xffff);
+                }
+            });
+        };
+    tasks.filter(|(_, (_, segments))| !segments.is_empty()).for_each_init(scratch, paint_band);
+}
+
+struct Brush<T> {
+    /// How far from the line its own ink reaches, and how far its casing's.
+    core: f32,
+    reach: f32,
+    strength: f32,
+    ink: T,
+    casing_ink: T,
+}
+
+impl<T: Dot> Brush<T> {
+    /// Paints sixteen pixels by their squared distances from the line, but for those that are `barred`.
+    #[inline(always)]
+    fn paint<S: Simd>(&self, simd: S, dots: &mut [T], squares: [f32; LANES], barred: u64) {
+        let distances = f32x16::load_array(simd, squares).sqrt();
+        let distances = mask32x16::from_bitmask(simd, barred)
+            .select(f32x16::splat(simd, self.reach), distances);
+        let layers = [(self.reach, self.casing_ink), (self.core, self.ink)];
+        for &(edge, ink) in &layers[usize::from(self.reach <= self.core)..] {
+            let covers =
+                ((-distances + edge).clamp(0.0, 1.0) * self.strength).to_int::<i32x16<S>>();
+            for (dot, cover) in dots.iter_mut().zip(covers.to_array()) {
+                dot.paint(ink, cover as u8);
             }
-        });
-    });
+        }
+    }
 }
 
 /// With pixel centres at whole numbers.

@@ -47,7 +47,7 @@ impl Study {
                 let pixel = errors.size().clamp(
                     (at.centre() + Point::new(0.5, 0.5)) * (1.0 / zoom) - Point::new(0.5, 0.5),
                 );
-                if self.problem.walls.get(pixel) { WALL } else { index(errors[pixel].abs()) }
+                if self.problem.walls().get(pixel) { WALL } else { index(errors[pixel].abs()) }
             },
         );
         let mut panel = Figure::blank(shades.size().width.max(400) + 2 * MARGIN, 0);

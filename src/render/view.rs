@@ -1,7 +1,6 @@
 //! Terrain in three dimensions, with a depth buffer so that hills hide what is behind them.
 
-use super::relief::lit;
-use super::shading::Shading;
+use super::relief::{Relief, lit};
 use super::text::Align;
 use super::{Figure, Lines, Palette, Raster, theme};
 use crate::error::{Error, Result, positive};
@@ -51,7 +50,7 @@ impl Viewpoint {
 
 /// A point on the screen, and how near it is to the viewer.
 #[derive(Clone, Copy)]
-struct Seen {
+struct Projected {
     at: Point,
     nearness: f64,
 }
@@ -64,11 +63,11 @@ struct Camera {
 }
 
 impl Camera {
-    fn see(&self, cell: Point, height: f64) -> Seen {
+    fn see(&self, cell: Point, height: f64) -> Projected {
         let [x, y, nearness] = [0, 1, 2].map(|i| {
             self.axes[0][i] * cell.x + self.axes[1][i] * cell.y + self.axes[2][i] * height
         });
-        Seen { at: Point::new(x, y) + self.offset, nearness }
+        Projected { at: Point::new(x, y) + self.offset, nearness }
     }
 }
 
@@ -80,15 +79,21 @@ struct Screen {
 impl Walks<'_> {
     /// The surface seen from an angle, with a walk on it that is hidden where a hill stands in front.
     pub fn view(&self, walk: Option<&Walk>, palette: &Palette, viewpoint: Viewpoint) -> Figure {
-        let (terrain, cell) = (self.terrain, self.terrain.cell());
-        let stretch = viewpoint.exaggeration.unwrap_or_else(|| terrain.emphasis().round());
+        Relief { terrain: &self.terrain, field: self.field() }.view(walk, palette, viewpoint)
+    }
+}
+
+impl Relief<'_> {
+    pub fn view(&self, walk: Option<&Walk>, palette: &Palette, viewpoint: Viewpoint) -> Figure {
+        let (terrain, cell) = (self.terrain, self.terrain.metric().cell);
+        let stretch = viewpoint.exaggeration.unwrap_or_else(|| self.emphasis().round());
         let step = terrain.size().longer_side().div_ceil(MOST_CELLS);
         let mesh = terrain.size().shrunk(step);
         let node = |at: Pixel| Pixel::new(at.x * step, at.y * step);
-        let nodes = || mesh.pixels().map(node).filter(|&at| !terrain.heights[at].is_nan());
+        let nodes = || mesh.pixels().map(node).filter(|&at| !terrain.height(at).is_nan());
         let breadth =
             cell.measure(Point::new(terrain.size().width as f64, terrain.size().height as f64));
-        let floor = nodes().map(|at| terrain.heights[at]).fold(f64::MAX, f64::min)
+        let floor = nodes().map(|at| terrain.height(at)).fold(f64::MAX, f64::min)
             - 0.015 * breadth / stretch;
 
         let ((east, north), (up, level)) =
@@ -100,7 +105,7 @@ impl Walks<'_> {
         ];
         let unscaled = Camera { axes, offset: Point::default() };
         let corners = nodes().flat_map(|at| {
-            [terrain.heights[at], floor].map(|height| unscaled.see(at.centre(), height).at)
+            [terrain.height(at), floor].map(|height| unscaled.see(at.centre(), height).at)
         });
         let widen = |(low, high): (Point, Point), at: Point| {
             (
@@ -118,20 +123,20 @@ impl Walks<'_> {
         let offset = Point::new((WIDTH as f64 - span.x * zoom) / 2.0, MARGIN) - low * zoom;
         let camera = Camera { axes: axes.map(|axis| axis.map(|part| part * zoom)), offset };
 
-        let tints = self.tints(&Shading::linear(palette.clone(), self.field().range()));
+        let tints = self.tints(palette);
         let mut screen = Screen::new(size.enlarged(OVERSAMPLING));
         let has_square = |at: Pixel| {
             [(0, 0), (1, 0), (0, 1), (1, 1)].iter().all(|&to| {
-                mesh.contains(at.step(to)) && !terrain.heights[node(at.step(to))].is_nan()
+                mesh.contains(at.step(to)) && !terrain.height(node(at.step(to))).is_nan()
             })
         };
         for square in mesh.pixels().filter(|&at| has_square(at)) {
             let cells = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|to| node(square.step(to)));
-            let [a, b, c, d] = cells.map(|at| terrain.heights[at]);
+            let [a, b, c, d] = cells.map(|at| terrain.height(at));
             let slope = Point::new((b - a + c - d) / cell.dx, (d - a + c - b) / cell.dy)
                 * (0.5 * stretch / step as f64);
             let top = cells
-                .map(|at| (camera.see(at.centre(), terrain.heights[at]), lit(tints[at], slope)));
+                .map(|at| (camera.see(at.centre(), terrain.height(at)), lit(tints[at], slope)));
             screen.quad(top);
             for (side, beyond) in [(0, -1), (1, 0), (0, 1), (-1, 0)]
                 .into_iter()
@@ -158,12 +163,17 @@ impl Walks<'_> {
                 .zip(walk.profile())
                 .map(|(&at, &(_, height))| camera.see(at, height))
                 .collect();
-            let route =
-                Lines::new("route", screen.visible_stretches(&points, slack), 4.5, theme::ROUTE);
+            let stretches = walk
+                .path()
+                .pieces()
+                .flat_map(|piece| screen.visible_stretches(&points[piece], slack));
+            let route = Lines::new("route", stretches.collect(), 4.5, theme::ROUTE);
             figure.stroke(Lines { casing: Some((theme::WALL, 0.9)), ..route });
             for (end, colour) in [(points[0], theme::START), (points[points.len() - 1], theme::END)]
             {
-                screen.shows(end, slack).then(|| figure.pin(end.at, 9.0, colour));
+                if screen.shows(end, slack) {
+                    figure.pin(end.at, 9.0, colour);
+                }
             }
         }
         if stretch != 1.0 {
@@ -183,12 +193,12 @@ impl Screen {
         Self { colours: Grid::filled(size, theme::PAPER), nearness: Grid::filled(size, f32::MIN) }
     }
 
-    fn quad(&mut self, [a, b, c, d]: [(Seen, Colour); 4]) {
+    fn quad(&mut self, [a, b, c, d]: [(Projected, Colour); 4]) {
         self.triangle([a, b, c]);
         self.triangle([a, c, d]);
     }
 
-    fn triangle(&mut self, corners: [(Seen, Colour); 3]) {
+    fn triangle(&mut self, corners: [(Projected, Colour); 3]) {
         let [a, b, c] =
             corners.map(|(seen, _)| seen.at * OVERSAMPLING as f64 - Point::new(0.5, 0.5));
         let cross = |from: Point, to: Point, at: Point| {
@@ -202,7 +212,7 @@ impl Screen {
             for pixel in span([a.x, b.x, c.x], size.width).map(|x| Pixel { x, y }) {
                 let weights = [(b, c), (c, a), (a, b)]
                     .map(|(from, to)| cross(from, to, pixel.centre()) * per_area);
-                let blend = |of: &dyn Fn(&(Seen, Colour)) -> f64| {
+                let blend = |of: &dyn Fn(&(Projected, Colour)) -> f64| {
                     (0..3).map(|i| weights[i] * of(&corners[i])).sum::<f64>()
                 };
                 if weights.iter().all(|&weight| weight >= -1e-6)
@@ -232,17 +242,17 @@ impl Screen {
         })
     }
 
-    fn shows(&self, seen: Seen, slack: f64) -> bool {
+    fn shows(&self, seen: Projected, slack: f64) -> bool {
         self.nearness
             .get((seen.at * OVERSAMPLING as f64).pixel())
             .is_none_or(|front| seen.nearness + slack >= f64::from(front))
     }
 
-    fn visible_stretches(&self, points: &[Seen], slack: f64) -> Vec<Vec<Point>> {
-        let between = |pair: &[Seen]| {
+    fn visible_stretches(&self, points: &[Projected], slack: f64) -> Vec<Vec<Point>> {
+        let between = |pair: &[Projected]| {
             let (a, b, count) = (pair[0], pair[1], pair[0].at.distance(pair[1].at) as u32 + 1);
             let shares = (0..count).map(move |i| f64::from(i) / f64::from(count));
-            shares.map(move |share| Seen {
+            shares.map(move |share| Projected {
                 at: a.at.towards(b.at, share),
                 nearness: a.nearness + (b.nearness - a.nearness) * share,
             })

@@ -1,6 +1,11 @@
-//! A queue that sorts distances only into buckets of one width, which takes no comparisons.
+//! Dijkstra's search with a queue that sorts distances only into buckets of one width, which takes
+//! no comparisons (Dinitz, 1978). Grids and networks share it.
+//!
+//! A step lighter than a bucket is wide can improve a node that was already expanded, which is then
+//! expanded again (Meyer and Sanders, 2003).
 
 use super::MinHeap;
+use crate::error::Result;
 
 /// Distances beyond this many widths share one bucket.
 const LAST: f64 = 1e15;
@@ -14,6 +19,8 @@ pub(crate) struct Buckets {
     /// A bit for each bucket of the ring that holds something.
     occupied: u64,
     beyond: MinHeap,
+    /// Kept between searches for its memory.
+    batch: Vec<u32>,
 }
 
 impl Buckets {
@@ -26,29 +33,38 @@ impl Buckets {
             ring,
             occupied: 0,
             beyond: MinHeap::default(),
+            batch: Vec::new(),
         }
     }
 
-    pub fn clear(&mut self) {
+    /// Calls `expand` on each waiting node, nearest first, and leaves the buckets empty. Between
+    /// buckets, `horizon(distances, nodes done)` says how far the search need go.
+    #[inline(always)]
+    pub fn drain(
+        &mut self,
+        distances: &mut [f64],
+        mut horizon: impl FnMut(&[f64], usize) -> Result<f64>,
+        mut expand: impl FnMut(&mut Self, &mut [f64], usize),
+    ) -> Result<()> {
+        let (mut batch, mut done) = (std::mem::take(&mut self.batch), 0);
+        while self.take_next(&mut batch, horizon(distances, done)?) {
+            for &node in &batch {
+                // One that was improved into an earlier bucket has been expanded there.
+                if self.number(distances[node as usize]) >= self.current {
+                    expand(self, distances, node as usize);
+                }
+            }
+            done += batch.len();
+        }
         self.ring.iter_mut().for_each(Vec::clear);
-        (self.current, self.occupied, self.beyond) = (0, 0, MinHeap::default());
-    }
-
-    /// Whether a node at this distance was improved into an earlier bucket, and so is done.
-    #[inline]
-    pub fn has_passed(&self, distance: f64) -> bool {
-        self.number(distance) < self.current
+        (self.current, self.occupied, self.beyond, self.batch) = (0, 0, MinHeap::default(), batch);
+        Ok(())
     }
 
     #[inline]
     fn number(&self, distance: f64) -> i64 {
         let number = distance * self.per_distance;
         (if number < LAST { number } else { LAST }) as i64
-    }
-
-    #[inline]
-    pub fn push(&mut self, distance: f64, index: usize) {
-        self.push_to(self.number(distance), distance, index);
     }
 
     #[inline]
@@ -61,17 +77,23 @@ impl Buckets {
         }
     }
 
-    /// Moves a node to an earlier distance, unless it already waits in that bucket.
-    #[inline]
-    pub fn lower(&mut self, old: f64, new: f64, index: usize) {
-        let number = self.number(new);
-        if old >= (number as f64 + 0.999) * self.width || number <= self.current {
-            self.push_to(number, new, index);
+    /// Gives a node a new distance if that is less than its own, and says whether it was.
+    #[inline(always)]
+    pub fn lower(&mut self, distances: &mut [f64], node: usize, new: f64) -> bool {
+        let old = distances[node];
+        if new < old {
+            distances[node] = new;
+            let number = self.number(new);
+            let waits_there = old < (number as f64 + 0.999) * self.width && number > self.current;
+            if !waits_there {
+                self.push_to(number, new, node);
+            }
         }
+        new < old
     }
 
     /// Swaps the nearest bucket into `batch`, unless none is left within `limit`.
-    pub fn take_next(&mut self, batch: &mut Vec<u32>, limit: f64) -> bool {
+    fn take_next(&mut self, batch: &mut Vec<u32>, limit: f64) -> bool {
         self.current = match self.occupied.rotate_right(self.current as u32 % 64) {
             0 => self.number(self.beyond.least()),
             ahead => self.current + i64::from(ahead.trailing_zeros()),
@@ -79,7 +101,7 @@ impl Buckets {
         while self.number(self.beyond.least()) - self.current < 64
             && let Some((distance, index)) = self.beyond.pop()
         {
-            self.push(distance, index);
+            self.push_to(self.number(distance), distance, index);
         }
         let slot = self.current as usize % 64;
         batch.clear();

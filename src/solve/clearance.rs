@@ -1,10 +1,10 @@
 //! How much room there is round each pixel, for routes that keep away from the walls.
 
-use super::dijkstra::Moves;
 use super::exact::transform;
+use super::moves::Moves;
 use super::{Problem, bottleneck};
-use crate::error::{Result, not_negative};
-use crate::grid::{Grid, Mask, Pixel};
+use crate::error::{Error, Result, not_negative};
+use crate::grid::{Bounds, Grid, Mask, Pixel};
 
 /// The place that limits how large a round body can make a trip.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,33 +39,56 @@ pub struct Clearance {
 impl Clearance {
     /// Measures the room in a problem. The grid's border counts as wall.
     pub fn of(problem: &Problem) -> Self {
+        Self::with_doors(problem, &[], 0)
+    }
+
+    /// As [`Clearance::of`], but within `reach` pixels of a door only true walls count, so that a
+    /// body can stand in an opening with the blocked ground or the grid's border at its back.
+    pub(crate) fn with_doors(problem: &Problem, doors: &[Pixel], reach: usize) -> Self {
+        let mut obstacles = problem.free().padded(1).inverted();
+        for door in doors {
+            for at in Bounds::around(door.step((1, 1)), reach, obstacles.size()).pixels() {
+                obstacles.set(at, problem.walls().get(at.step((-1, -1))));
+            }
+        }
+        if obstacles.is_empty() {
+            return Self::of(problem);
+        }
         // The gap between two squares is the distance from one's centre to the other's neighbours.
-        let walls = problem.open.padded(1).inverted().grown_once(true);
-        let near_walls = walls.window(Pixel::new(1, 1), problem.size());
+        let near_walls = obstacles.dilated_once(true).window(Pixel::new(1, 1), problem.size());
+        let cell = problem.metric().cell.checked().unwrap_or_default(); // solving reports a bad one
         Self {
             problem: problem.clone(),
-            room: transform::distances(&near_walls, problem.cell, |gap| gap as f32),
+            room: transform::distances(&near_walls, cell, |gap| gap as f32),
         }
     }
 
     /// The problem for a round body of this radius: pixels with less room are blocked.
     pub fn keeping(&self, radius: f64) -> Result<Problem> {
         let radius = not_negative("a radius", radius)? as f32;
+        let metric = self.problem.metric();
+        let is_usual = |cell: &crate::grid::Cell| (cell.dx / metric.cell.dx - 1.0).abs() < 0.02;
+        if !metric.rows.iter().flat_map(|rows| rows.iter()).all(is_usual) {
+            return Err(Error::invalid(
+                "a radius needs cells of one size, and this map's differ from row to row",
+            ));
+        }
         Ok(self.problem.clone().confined_to(&Mask::from_grid(&self.room, |room| room >= radius)))
     }
 
     /// The problem with speeds that rise away from the walls, so that its paths keep to the middle
     /// of corridors. The values of its field are costs, not distances.
     pub fn centred(&self) -> Result<Problem> {
-        let side = self.problem.cell.shorter_side() as f32;
-        let speeds = Grid::from_fn(self.room.size(), |pixel| {
-            let pull = (1.0 + self.room[pixel] / side).powi(2);
-            self.problem
-                .speed
-                .as_ref()
-                .map_or(pull, |speed| (pull * speed.values[pixel]).min(f32::MAX))
-        });
-        Problem { limit: f64::MAX, ..self.problem.clone() }.speed(speeds)
+        let side = self.problem.metric().cell.checked()?.shorter_side() as f32;
+        let pull = |room: f32| (1.0 + room / side).powi(2);
+        let problem = self.problem.clone().unlimited();
+        let Some(speed) = self.problem.own_speed() else {
+            return problem.speed(self.room.map(pull));
+        };
+        let size = self.room.size();
+        let relative = |pixel: Pixel| speed.values.at(size.index(pixel)) / speed.range.greatest;
+        problem
+            .speed(Grid::from_fn(size, |pixel| f64::from(pull(self.room[pixel])) * relative(pixel)))
     }
 
     /// The narrowest place on the roomiest way between two pixels; `None` if there is no way at all.
@@ -76,8 +99,8 @@ impl Clearance {
         let tightness = |index: usize| f64::from(f32::MAX.to_bits() - room[index].to_bits());
         // Only the first four steps: a diagonal one would skip the pixels beside it.
         let badness = |_, to, step| if step < 4 { tightness(to) } else { f64::INFINITY };
-        let moves = Moves::<8>::new(&self.problem);
-        let (_, gate) = bottleneck(size, &moves, [from, to], badness)?;
+        let moves = Moves::<8>::new(self.problem.free(), self.problem.metric());
+        let (_, gate) = bottleneck(size, &moves, [from, to], 0.0, badness)?;
         let pixel = if at_start < self.room[gate] { from } else { gate };
         Some(Narrowest { radius: self.room[pixel].into(), pixel })
     }

@@ -1,52 +1,34 @@
 //! The result of a solve.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::dijkstra::Arrivals;
-use super::exact::Sight;
-use super::{Problem, tiled};
-use crate::grid::{Cell, Grid, Mask, Pixel, Size, rows_per_task};
+use super::Problem;
+use super::problem::Sources;
+use super::setup::{Seed, source_mask};
+use super::solution::{BackPointers, Solution, Values};
+use crate::error::Result;
+use crate::grid::{Cell, Grid, Mask, Metric, Pixel, Size, cached, rows_per_task};
 use crate::simd::vectorised;
-
-/// Distances as the solver left them.
-#[derive(Debug)]
-pub(crate) enum Values {
-    Rows(Grid<f64>),
-    Blocks(tiled::Blocks),
-}
-
-/// What a solver leaves behind for finding the way back to a source.
-#[derive(Debug)]
-pub(crate) enum Trail {
-    /// Nothing: the way is down the gradient.
-    Gradient,
-    /// The step by which each pixel was reached.
-    Steps(Arrivals),
-    /// The source or wall corner from which each pixel is seen.
-    Sight(Sight),
-    /// Straight to the nearest source, whose index is worked out when first asked for.
-    Straight(OnceLock<Grid<u32>>),
-}
 
 /// The distance from the nearest source to every pixel, or the time where there is a speed map.
 ///
 /// Sources are at exactly their start value. Walls and unreached pixels are infinite.
 #[derive(Debug)]
 pub struct Field {
-    pub(crate) problem: Problem,
-    values: Values,
-    pub(crate) trail: Trail,
-    sources: OnceLock<Mask>,
-    range: OnceLock<(f64, f64)>,
+    pub(super) problem: Problem,
+    pub(super) sources: Sources,
+    pub(super) solution: Solution,
+    /// Anything further is taken as unreached.
+    pub(super) limit: f64,
+    /// Whether a straight line is the quickest way between points that see each other.
+    pub(super) is_euclidean: bool,
+    pub(super) source_mask: OnceLock<Mask>,
+    pub(super) range: OnceLock<(f64, f64)>,
 }
 
 impl Field {
-    pub(crate) fn new(problem: Problem, values: Values, trail: Trail) -> Self {
-        Self { problem, values, trail, sources: OnceLock::new(), range: OnceLock::new() }
-    }
-
     /// The width and height.
     pub fn size(&self) -> Size {
         self.problem.size()
@@ -54,20 +36,47 @@ impl Field {
 
     /// The size of a pixel.
     pub fn cell(&self) -> Cell {
-        self.problem.cell
+        self.metric().cell
     }
 
     /// The distance at one pixel: infinite on a wall, where unreached, and beyond the grid.
     pub fn get(&self, pixel: impl Into<Pixel>) -> f64 {
         let pixel = pixel.into();
         let distance = self.unsigned(pixel);
-        let is_inside = self.problem.inside.as_ref().is_some_and(|inside| inside.get(pixel));
+        let is_inside = self.problem.inside().is_some_and(|inside| inside.get(pixel));
         if is_inside { -distance } else { distance }
     }
 
     /// All the distances, row by row.
     pub fn to_grid(&self) -> Grid<f64> {
         Grid::from_rows(self.size(), |y, row| self.read_row(y, row))
+    }
+
+    /// As [`Field::to_grid`], in the field's own memory where the method allows.
+    pub fn into_grid(self) -> Grid<f64> {
+        match self.solution.values {
+            Values::Rows(grid) if self.limit == f64::MAX && !self.is_signed() => grid,
+            _ => self.to_grid(),
+        }
+    }
+
+    /// Writes all the distances into a slice, row by row. Fails unless it has just room for them.
+    pub fn write_to(&self, distances: &mut [f64]) -> Result<()> {
+        let size = self.size();
+        size.require_count(distances.len())?;
+        let rows = distances.par_chunks_mut(size.width).with_min_len(rows_per_task(size.width));
+        rows.enumerate().for_each(|(y, row)| self.read_row(y, row));
+        Ok(())
+    }
+
+    /// The pixels that are walls.
+    pub fn walls(&self) -> &Mask {
+        self.problem.walls()
+    }
+
+    /// The pixels that are not blocked.
+    pub fn free(&self) -> &Mask {
+        self.problem.free()
     }
 
     /// The least and the greatest finite distance, or two zeros if there is none.
@@ -87,17 +96,14 @@ impl Field {
 
     #[inline]
     pub(crate) fn unsigned(&self, pixel: Pixel) -> f64 {
-        let distance = match &self.values {
-            Values::Rows(grid) => grid.get(pixel).unwrap_or(f64::INFINITY),
-            Values::Blocks(blocks) => blocks.get(pixel),
-        };
-        if distance <= self.problem.limit { distance } else { f64::INFINITY }
+        let distance = self.solution.values.get(pixel);
+        if distance <= self.limit { distance } else { f64::INFINITY }
     }
 
     /// Asks for a pixel's memory ahead of its use.
     #[inline]
     pub(crate) fn prefetch(&self, pixel: Pixel) {
-        if let Values::Blocks(blocks) = &self.values {
+        if let Values::Blocks(blocks) = &self.solution.values {
             blocks.prefetch(pixel);
         }
     }
@@ -105,17 +111,17 @@ impl Field {
     /// Copies one row into `row`, which is as long as the field is wide.
     pub(crate) fn read_row(&self, y: usize, row: &mut [f64]) {
         self.read_unsigned_row(y, row);
-        for run in self.problem.inside.iter().flat_map(|inside| inside.runs(y)) {
+        for run in self.problem.inside().iter().flat_map(|inside| inside.runs(y)) {
             row[run].iter_mut().for_each(|value| *value = -*value);
         }
     }
 
     pub(crate) fn read_unsigned_row(&self, y: usize, row: &mut [f64]) {
-        match &self.values {
+        match &self.solution.values {
             Values::Rows(grid) => row.copy_from_slice(grid.row(y)),
             Values::Blocks(blocks) => blocks.read_row(y, row),
         }
-        let limit = self.problem.limit;
+        let limit = self.limit;
         if limit < f64::MAX {
             row.iter_mut()
                 .for_each(|value| *value = if *value <= limit { *value } else { f64::INFINITY });
@@ -141,21 +147,45 @@ impl Field {
         )
     }
 
+    /// Every source pixel, single or drawn.
     pub(crate) fn sources(&self) -> &Mask {
-        self.sources.get_or_init(|| self.problem.source_mask())
+        self.source_mask.get_or_init(|| source_mask(self.size(), self.seeds(), self.shapes()))
+    }
+
+    /// The single sources, in the order that they were added.
+    pub(crate) fn seeds(&self) -> &[Seed] {
+        &self.sources.seeds
+    }
+
+    /// The drawn sources.
+    pub(crate) fn shapes(&self) -> Option<&Mask> {
+        self.sources.shapes.as_ref()
+    }
+
+    /// Each set of drawn sources as it was given, and how many single sources came before it.
+    pub(crate) fn shape_sets(&self) -> &[(usize, Arc<Mask>)] {
+        self.problem.shape_sets()
+    }
+
+    pub(crate) fn shared_walls(&self) -> Arc<Mask> {
+        self.problem.shared_walls().clone()
+    }
+
+    pub(crate) fn metric(&self) -> &Metric {
+        self.problem.metric()
+    }
+
+    pub(crate) fn back_pointers(&self) -> &BackPointers {
+        &self.solution.back_pointers
+    }
+
+    pub(crate) fn is_euclidean(&self) -> bool {
+        self.is_euclidean
     }
 
     pub(crate) fn is_signed(&self) -> bool {
-        self.problem.inside.is_some()
+        self.problem.inside().is_some()
     }
-}
-
-/// Like `get_or_init`, but it never waits: a rayon thread may take up a task that asks again.
-pub(crate) fn cached<T>(slot: &OnceLock<T>, compute: impl FnOnce() -> T) -> &T {
-    slot.get().unwrap_or_else(|| {
-        let value = compute();
-        slot.get_or_init(|| value)
-    })
 }
 
 fn finite_range(values: &[f64]) -> (f64, f64) {

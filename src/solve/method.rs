@@ -1,13 +1,9 @@
-//! The ways to compute a field, and which solver does each.
+//! The ways to compute a field, and what each of them can do.
 
 use std::fmt;
 use std::str::FromStr;
 
-use fearless_simd::Level;
-
-use super::field::{Trail, Values};
-use super::second_order::SecondOrder;
-use super::{Problem, dijkstra, exact, heap, tiled};
+use super::setup::Setup;
 use crate::error::{Error, Result};
 
 /// How distances are computed.
@@ -19,7 +15,7 @@ pub enum Method {
     Fmm,
     /// The same field by the textbook min-heap of pixels.
     Heap,
-    /// Second-order Fast Marching, started from exact values round a point source.
+    /// Second-order Fast Marching, started from a factored solution round each point source.
     Fmm2,
     /// The true Euclidean distance round the walls. It takes no speed map.
     Exact,
@@ -42,34 +38,30 @@ impl Method {
         }
     }
 
-    pub(super) fn run(self, problem: &Problem) -> Result<(Values, Trail)> {
-        Ok(match self {
-            Self::Fmm => (march(problem, None), Trail::Gradient),
-            Self::Heap => (Values::Rows(heap::march(problem, None)), Trail::Gradient),
-            Self::Fmm2 => {
-                let (started, second_order) = SecondOrder::prepare(problem);
-                (
-                    march(&started, Some(&second_order).filter(|masks| !masks.smooth.is_empty())),
-                    Trail::Gradient,
-                )
-            }
-            Self::Exact if problem.speed.is_some() => {
-                return Err(Error::invalid(
-                    "the exact method takes no speed map: it measures straight lines, and where the \
-                     speed varies the quickest way is curved",
-                ));
-            }
-            Self::Exact => exact::solve(problem),
-            Self::Dijkstra => dijkstra::solve(problem),
-        })
+    /// Whether it can solve a problem that has speeds.
+    pub const fn takes_speeds(self) -> bool {
+        !matches!(self, Self::Exact)
     }
-}
 
-/// The tiles where they can do the job, and otherwise the heap, which gives the same field.
-pub(super) fn march(problem: &Problem, second_order: Option<&SecondOrder>) -> Values {
-    match tiled::march(problem, second_order, Level::new()) {
-        Some(blocks) => Values::Blocks(blocks),
-        None => Values::Rows(heap::march(problem, second_order)),
+    /// Fails if the problem has something that this method cannot do, or needs more memory than there is.
+    pub(super) fn check(self, setup: &Setup) -> Result<()> {
+        if setup.speed.is_some() && !self.takes_speeds() {
+            return Err(Error::invalid(
+                "the exact method takes no speed map: it measures straight lines, and where the \
+                 speed varies the quickest way is curved",
+            ));
+        }
+        if setup.metric.rows.is_some() && self == Self::Exact {
+            return Err(Error::invalid(
+                "the exact method needs cells of one size, and this map's differ from row to row",
+            ));
+        }
+        let bytes_per_pixel = match self {
+            Self::Fmm | Self::Heap | Self::Dijkstra => 10,
+            Self::Fmm2 if setup.speed.is_none() => 10,
+            Self::Fmm2 | Self::Exact => 14,
+        };
+        crate::grid::require_memory(bytes_per_pixel * setup.size().area())
     }
 }
 

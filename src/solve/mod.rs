@@ -1,6 +1,7 @@
 //! From source, blocked and free nodes to a distance field.
 //!
 //! A [`Problem`] goes in, a [`Method`] picks one of the solvers here, and a [`Field`] comes out.
+//! [`run`] joins them up: it lends the problem to the solver as a [`Setup`].
 
 mod bottleneck;
 mod buckets;
@@ -8,12 +9,17 @@ mod clearance;
 pub(crate) mod dijkstra;
 mod eikonal;
 pub(crate) mod exact;
+mod factored;
 mod field;
 mod heap;
 mod method;
+pub(crate) mod moves;
 mod problem;
 mod queue;
+mod run;
 mod second_order;
+mod setup;
+mod solution;
 mod speed;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -23,8 +29,8 @@ pub(crate) use bottleneck::bottleneck;
 pub(crate) use buckets::Buckets;
 pub use clearance::{Clearance, Narrowest};
 pub use field::Field;
-pub(crate) use field::{Trail, cached};
 pub use method::Method;
 pub use problem::Problem;
-pub(crate) use problem::Seed;
 pub(crate) use queue::MinHeap;
+pub(crate) use setup::Setup;
+pub(crate) use solution::BackPointers;

@@ -2,21 +2,14 @@
 
 use std::sync::Arc;
 
-use super::speed::Speed;
-use super::{Field, Method};
-use crate::classify::Coverage;
+use super::setup::{Seed, Setup};
+use super::speed::{Speed, SpeedRange};
 use crate::error::{Error, Result, not_negative};
-use crate::grid::{Cell, Grid, Mask, Pixel, Size};
-use crate::progress::Progress;
+use crate::grid::{Cell, Coverage, Grid, Mask, Metric, Numbers, NumbersRef, Pixel, Size};
+use crate::progress::{Progress, Verdict};
 
-/// A single source pixel and the distance that it starts at.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Seed {
-    pub pixel: Pixel,
-    pub start: f64,
-}
-
-/// Walls, sources and how to measure between them. Clones share their grids.
+/// Walls, sources and how to measure between them. Clones share their grids, and the setters may be
+/// called in any order.
 ///
 /// A wall pixel is a closed square, and so is everything beyond the grid. A path may touch a wall,
 /// but never enters one or slips between two that meet at a corner.
@@ -35,35 +28,59 @@ pub(crate) struct Seed {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Problem {
-    pub(crate) open: Arc<Mask>,
-    /// What is drawn as wall. Ground outside a maze, or too near a wall, is blocked but is no wall.
-    pub(crate) walls: Arc<Mask>,
-    pub(crate) speed: Option<Arc<Speed>>,
-    pub(crate) cell: Cell,
-    pub(crate) seeds: Arc<Vec<Seed>>,
-    /// Drawn sources, which all start at 0.
-    pub(crate) shapes: Option<Arc<Mask>>,
-    /// Each set of drawn sources as it was given, and how many single sources came before it.
-    pub(crate) shape_sets: Vec<(usize, Arc<Mask>)>,
-    /// In a signed problem, the pixels whose distance is negative.
-    pub(crate) inside: Option<Arc<Mask>>,
-    pub(crate) limit: f64,
-    pub(crate) progress: Progress,
+    /// Without the speeds, and with them: a speed of 0 is a wall.
+    bare: Ground,
+    ground: Ground,
+    speeds: Option<(Arc<Numbers>, SpeedRange)>,
+    metric: Metric,
+    seeds: Arc<Vec<Seed>>,
+    /// Each set of drawn sources, and how many single sources came before it.
+    shapes: Vec<(usize, Arc<Mask>)>,
+    /// The ink whose edge is a source.
+    ink: Option<Arc<Coverage>>,
+    limit: f64,
+    targets: Vec<Pixel>,
+    progress: Progress,
+}
+
+#[derive(Clone, Debug)]
+struct Ground {
+    open: Arc<Mask>,
+    /// Ground outside a maze, or too near a wall, is not open but is no wall.
+    walls: Arc<Mask>,
+}
+
+impl Ground {
+    fn confined_to(&self, region: &Mask) -> Self {
+        Self { open: Arc::new(self.open.intersection(region)), walls: self.walls.clone() }
+    }
+
+    fn with_walls(&self, walls: &Mask) -> Self {
+        Self { open: Arc::new(self.open.without(walls)), walls: Arc::new(self.walls.union(walls)) }
+    }
+}
+
+/// A problem's sources as they are once all its parts are known.
+#[derive(Debug)]
+pub(super) struct Sources {
+    pub seeds: Arc<Vec<Seed>>,
+    pub shapes: Option<Mask>,
 }
 
 impl Problem {
     /// A problem with these walls and no source yet.
     pub fn new(walls: Mask) -> Self {
+        let ground = Ground { open: Arc::new(walls.inverted()), walls: Arc::new(walls) };
         Self {
-            open: Arc::new(walls.inverted()),
-            walls: Arc::new(walls),
-            speed: None,
-            cell: Cell::UNIT,
+            bare: ground.clone(),
+            ground,
+            speeds: None,
+            metric: Metric::default(),
             seeds: Arc::default(),
-            shapes: None,
-            shape_sets: Vec::new(),
-            inside: None,
+            shapes: Vec::new(),
+            ink: None,
             limit: f64::MAX,
+            targets: Vec::new(),
             progress: Progress::default(),
         }
     }
@@ -75,11 +92,8 @@ impl Problem {
 
     /// The distance from the edge of some ink, negative inside it. The grid's border is no edge.
     pub fn signed(coverage: &Coverage, cell: Cell) -> Self {
-        let seeds =
-            coverage.edge(cell).into_iter().map(|(pixel, start)| Seed { pixel, start }).collect();
-        let inside = coverage.inside().clone();
-        let ground = Self::open_ground(inside.size()).cell(cell);
-        Self { seeds: Arc::new(seeds), inside: Some(Arc::new(inside)), ..ground }
+        let ground = Self::open_ground(coverage.inside().size()).cell(cell);
+        Self { ink: Some(Arc::new(coverage.clone())), ..ground }
     }
 
     /// Adds a source at distance 0. Fails if it is on a wall or beyond the grid.
@@ -101,26 +115,39 @@ impl Problem {
     /// Makes a source of every pixel of `shapes` that is not on a wall.
     pub fn sources(mut self, shapes: &Mask) -> Result<Self> {
         self.size().require_same(shapes.size())?;
-        let all =
-            self.shapes.as_ref().map_or_else(|| shapes.clone(), |earlier| earlier.union(shapes));
-        self.shapes = Some(Arc::new(all));
-        self.shape_sets.push((self.seeds.len(), Arc::new(shapes.clone())));
-        Ok(self.without_walled_shapes())
+        self.shapes.push((self.seeds.len(), Arc::new(shapes.clone())));
+        Ok(self)
     }
 
-    /// Gives each pixel a speed, so that the field holds times. A speed of 0 is a wall.
-    /// Fails if one is negative or not finite.
-    pub fn speed(mut self, speeds: Grid<f32>) -> Result<Self> {
+    /// Gives each pixel a speed, as a grid of `f32` or `f64`, so that the field holds times. A speed
+    /// of 0 is a wall. Fails unless all others are from 1e-100 to 1e100.
+    pub fn speed(self, speeds: impl Into<Numbers>) -> Result<Self> {
+        self.shared_speed(Arc::new(speeds.into()))
+    }
+
+    pub(crate) fn shared_speed(self, speeds: Arc<Numbers>) -> Result<Self> {
+        let range = Speed::new(speeds.view())?.range;
+        let stopped = self.stopped_by(speeds.view())?;
+        Ok(Self { speeds: Some((speeds, range)), ..stopped })
+    }
+
+    /// With no speeds of its own, and with walls where these are 0.
+    pub(super) fn stopped_by(self, speeds: NumbersRef) -> Result<Self> {
         self.size().require_same(speeds.size())?;
-        let moving = Mask::from_grid(&speeds, |speed| speed > 0.0);
-        self.speed = Some(Arc::new(Speed::new(speeds)?));
-        self.walls = Arc::new(self.walls.union(&moving.inverted()));
-        Ok(self.confined_to(&moving))
+        Ok(Self {
+            ground: self.bare.with_walls(&speeds.mask(|speed| speed == 0.0)),
+            speeds: None,
+            ..self
+        })
     }
 
     /// Sets the size of a pixel. The default is 1 by 1.
     pub fn cell(self, cell: Cell) -> Self {
-        Self { cell, ..self }
+        self.measured_by(cell.into())
+    }
+
+    pub(crate) fn measured_by(self, metric: Metric) -> Self {
+        Self { metric, ..self }
     }
 
     /// Stops the march here, and leaves what is further away infinite.
@@ -128,36 +155,21 @@ impl Problem {
         Ok(Self { limit: not_negative("the greatest distance", limit)?, ..self })
     }
 
-    /// Has `callback` told the share of the work done, from 0 to 1, as the solve goes on.
-    pub fn progress(self, callback: impl Fn(f64) + Send + Sync + 'static) -> Self {
-        Self { progress: Progress::new(callback), ..self }
+    /// Stops the march once it has reached this pixel and any others given so, and leaves what is
+    /// further away infinite. Fails if it is beyond the grid.
+    pub fn stop_at(mut self, target: impl Into<Pixel>) -> Result<Self> {
+        self.targets.push(self.size().require(target.into())?);
+        Ok(self)
     }
 
-    /// The size of the grid.
-    pub fn size(&self) -> Size {
-        self.open.size()
+    /// Has `callback` told the share of the work done, from 0 to 1, as the solve goes on. If it
+    /// returns [`Break`](std::ops::ControlFlow::Break), the solve fails with [`Error::Cancelled`].
+    pub fn progress<V: Verdict>(self, callback: impl Fn(f64) -> V + Send + Sync + 'static) -> Self {
+        self.reporting_to(Progress::new(callback))
     }
 
-    /// The pixels that are walls.
-    pub fn walls(&self) -> &Mask {
-        &self.walls
-    }
-
-    /// The pixels that are not blocked.
-    pub fn free(&self) -> &Mask {
-        &self.open
-    }
-
-    /// Computes the distance to every pixel. The result is the same for any number of threads.
-    pub fn solve(&self, method: Method) -> Result<Field> {
-        if self.seeds.is_empty() && self.shapes.is_none() {
-            return Err(Error::NoSource);
-        }
-        // A speed map or a radius may have blocked a source since it was added.
-        self.seeds.iter().try_for_each(|seed| self.require_open(seed.pixel).map(drop))?;
-        let (values, trail) = method.run(self)?;
-        self.progress.report(1, 1);
-        Ok(Field::new(self.clone(), values, trail))
+    pub(crate) fn reporting_to(self, progress: Progress) -> Self {
+        Self { progress, ..self }
     }
 
     /// Blocks some pixels without making walls of them, so that they are drawn as unreached ground.
@@ -167,44 +179,133 @@ impl Problem {
     }
 
     /// Blocks everything outside `region`.
-    pub(crate) fn confined_to(mut self, region: &Mask) -> Self {
-        self.open = Arc::new(self.open.intersection(region));
-        self.without_walled_shapes()
+    pub(crate) fn confined_to(self, region: &Mask) -> Self {
+        self.changing_ground(|ground| ground.confined_to(region))
     }
 
-    fn without_walled_shapes(mut self) -> Self {
-        let free = self.shapes.take().map(|shapes| shapes.intersection(&self.open));
-        Self { shapes: free.filter(|shapes| !shapes.is_empty()).map(Arc::new), ..self }
+    pub(crate) fn with_walls(self, walls: &Mask) -> Result<Self> {
+        self.size().require_same(walls.size())?;
+        Ok(self.changing_ground(|ground| ground.with_walls(walls)))
+    }
+
+    fn changing_ground(self, change: impl Fn(&Ground) -> Ground) -> Self {
+        let bare = change(&self.bare);
+        let ground = if self.speeds.is_some() { change(&self.ground) } else { bare.clone() };
+        Self { bare, ground, ..self }
+    }
+
+    /// The size of the grid.
+    pub fn size(&self) -> Size {
+        self.ground.open.size()
+    }
+
+    /// The pixels that are walls.
+    pub fn walls(&self) -> &Mask {
+        &self.ground.walls
+    }
+
+    /// The pixels that are not blocked.
+    pub fn free(&self) -> &Mask {
+        &self.ground.open
+    }
+
+    pub(super) fn shared_walls(&self) -> &Arc<Mask> {
+        &self.ground.walls
+    }
+
+    pub(crate) fn metric(&self) -> &Metric {
+        &self.metric
+    }
+
+    pub(super) fn own_speed(&self) -> Option<Speed<'_>> {
+        self.speeds.as_ref().map(|(values, range)| Speed { values: values.view(), range: *range })
+    }
+
+    /// In a signed problem, the pixels whose distance is negative.
+    pub(super) fn inside(&self) -> Option<&Mask> {
+        self.ink.as_deref().map(Coverage::inside)
+    }
+
+    pub(super) fn shape_sets(&self) -> &[(usize, Arc<Mask>)] {
+        &self.shapes
+    }
+
+    pub(super) fn unlimited(self) -> Self {
+        Self { limit: f64::MAX, ..self }
+    }
+
+    /// Fails if there are none, or one has been blocked since it was added.
+    pub(super) fn resolve_sources(&self, speed: Option<Speed>) -> Result<Sources> {
+        self.metric.cell.checked()?;
+        self.seeds.iter().try_for_each(|seed| self.require_open(seed.pixel).map(drop))?;
+        let mut seeds = self.seeds.clone();
+        for (pixel, distance) in self.ink.iter().flat_map(|ink| ink.edge(|row| self.metric.at(row)))
+        {
+            if self.free().get(pixel) {
+                let speed = speed.map_or(1.0, |speed| speed.values.at(self.size().index(pixel)));
+                Arc::make_mut(&mut seeds).push(Seed { pixel, start: distance / speed });
+            }
+        }
+        let free_shapes = self.shapes.iter().map(|(_, shapes)| shapes.intersection(self.free()));
+        let shapes = free_shapes.reduce(|all, more| all.union(&more)).filter(|all| !all.is_empty());
+        if seeds.is_empty() && shapes.is_none() {
+            return Err(Error::NoSource);
+        }
+        Ok(Sources { seeds, shapes })
+    }
+
+    pub(super) fn setup<'a>(&'a self, sources: &'a Sources, speed: Option<Speed<'a>>) -> Setup<'a> {
+        Setup {
+            open: self.free(),
+            speed,
+            metric: &self.metric,
+            seeds: &sources.seeds,
+            shapes: sources.shapes.as_ref(),
+            is_signed: self.ink.is_some(),
+            limit: self.limit,
+            targets: &self.targets,
+            progress: &self.progress,
+        }
+    }
+
+    /// The same problem with each pixel cut into `factor` × `factor`. An odd factor keeps a source's
+    /// centre a centre.
+    pub(crate) fn refined(&self, factor: usize) -> Result<Self> {
+        let size = self.size().enlarged(factor).checked()?;
+        let finer = |mask: &Mask| mask.enlarged(factor, size);
+        let middle = |at: Pixel| Pixel::new(at.x * factor + factor / 2, at.y * factor + factor / 2);
+        let part = |cell: Cell| Cell { dx: cell.dx / factor as f64, dy: cell.dy / factor as f64 };
+        let rows = (0..size.height).map(|y| part(self.metric.at(y / factor)));
+        let fine = Self {
+            metric: Metric {
+                cell: part(self.metric.cell),
+                rows: self.metric.rows.as_ref().map(|_| rows.collect()),
+                ..self.metric
+            },
+            seeds: Arc::new(
+                self.seeds.iter().map(|seed| Seed { pixel: middle(seed.pixel), ..*seed }).collect(),
+            ),
+            shapes: self
+                .shapes
+                .iter()
+                .map(|(after, shapes)| (*after, Arc::new(finer(shapes))))
+                .collect(),
+            ink: self.inside().map(|inside| Arc::new(finer(inside).into())),
+            limit: self.limit,
+            targets: self.targets.iter().copied().map(middle).collect(),
+            progress: self.progress.clone(),
+            ..Self::new(finer(&self.bare.walls)).confined_to(&finer(&self.bare.open))
+        };
+        let Some(Speed { values, .. }) = self.own_speed() else { return Ok(fine) };
+        let coarse = |at: Pixel| self.size().index(Pixel::new(at.x / factor, at.y / factor));
+        fine.speed(Grid::from_fn(size, |at| values.at(coarse(at))))
     }
 
     fn require_open(&self, pixel: Pixel) -> Result<Pixel> {
-        if self.open.get(self.size().require(pixel)?) {
+        if self.free().get(self.size().require(pixel)?) {
             Ok(pixel)
         } else {
             Err(Error::OnWall(pixel))
         }
-    }
-
-    /// Every source pixel, single or drawn.
-    pub(crate) fn all_seeds(&self) -> impl Iterator<Item = Seed> {
-        let drawn = self.shapes.iter().flat_map(|shapes| shapes.pixels());
-        self.seeds.iter().copied().chain(drawn.map(|pixel| Seed { pixel, start: 0.0 }))
-    }
-
-    pub(crate) fn source_mask(&self) -> Mask {
-        let mut sources =
-            self.shapes.as_deref().cloned().unwrap_or_else(|| Mask::empty(self.size()));
-        self.seeds.iter().for_each(|seed| sources.set(seed.pixel, true));
-        sources
-    }
-
-    /// The time that a unit of length takes at a free pixel.
-    #[inline]
-    pub(crate) fn slowness(&self, pixel: Pixel) -> f64 {
-        self.speed.as_ref().map_or(1.0, |speed| 1.0 / f64::from(speed.values[pixel]))
-    }
-
-    pub(crate) fn has_even_speed(&self) -> bool {
-        self.speed.as_ref().is_none_or(|speed| speed.least == speed.greatest)
     }
 }

@@ -1,20 +1,26 @@
 //! What second-order marching needs before it starts.
 //!
 //! The distance from a point has a kink there, which would hold the whole field to first order.
-//! So the march starts from exact values on a disc round each point source. The disc is a fixed
-//! share of the picture, since one of a fixed number of pixels would shrink as the grid is refined.
+//! So the march starts from [`factored`] values on a disc round each point source. The disc is a
+//! fixed share of the picture, since one of a fixed number of pixels would shrink as the grid is refined.
 
-use std::sync::Arc;
-
-use super::exact::Sight;
-use super::field::{Field, Trail};
-use super::{Problem, Seed, method};
-use crate::grid::{Bounds, Grid, Mask, Pixel};
+use super::factored;
+use super::setup::{Seed, Setup};
+use super::solution::Values;
+use super::speed::Speed;
+use crate::error::Result;
+use crate::grid::{Bounds, Cell, Grid, Mask, NumbersRef, Pixel};
+use crate::progress::Progress;
+use crate::simd::vectorised;
 
 /// A lone source's disc has this share of the picture's longer side as its radius.
 const DISC_SHARE: f64 = 1.0 / 20.0;
-/// Speeds within two pixels that differ by more than this factor are too uneven for second order.
-const SMOOTH_RATIO: f32 = 1.25;
+/// Neighbouring speeds that differ by more than this factor are too uneven for second order.
+const SMOOTH_RATIO: f64 = 1.25;
+/// A disc ends where the speed is this many times its source's, or a share of it.
+const DISC_RATIO: f64 = 2.0;
+/// With more sources than this, correcting for each one's curvature costs more than it gains.
+const MOST_CORRECTED: usize = 4;
 
 pub(super) struct SecondOrder {
     /// The free pixels that the march may change: all but its sources.
@@ -23,97 +29,143 @@ pub(super) struct SecondOrder {
     pub smooth: Mask,
 }
 
-impl SecondOrder {
-    /// The problem with its discs filled in as sources, and the masks to march it with.
-    pub fn prepare(problem: &Problem) -> (Problem, Self) {
-        let has_late_starts = problem.seeds.iter().any(|seed| seed.start > 0.0);
-        let seeds =
-            if has_late_starts { seeds_not_overtaken(problem) } else { seeds_with_discs(problem) };
-        let started = Problem { seeds: Arc::new(seeds), ..problem.clone() };
-        let movable = problem.open.without(&started.source_mask());
-        let smooth =
-            problem.speed.as_ref().map_or_else(|| movable.clone(), |speed| smooth(&speed.values));
-        (started, Self { movable, smooth })
+/// The seeds and speeds that a second-order march takes in place of the problem's.
+pub(super) struct Start {
+    seeds: Vec<Seed>,
+    speeds: Option<Grid<f32>>,
+    pub masks: SecondOrder,
+}
+
+impl Start {
+    /// `first_order` marches a problem to first order.
+    pub fn new(setup: &Setup, first_order: impl FnOnce(&Setup) -> Result<Values>) -> Result<Self> {
+        let mut smooth =
+            setup.speed.map_or_else(|| setup.open.clone(), |speed| smooth(speed.values));
+        let has_late_starts = setup.is_signed || setup.seeds.iter().any(|seed| seed.start > 0.0);
+        let (seeds, has_discs) = match has_late_starts {
+            true => (seeds_not_overtaken(setup, first_order)?, false),
+            false => seeds_with_discs(setup, &smooth)?,
+        };
+        let fixed = Setup { seeds: &seeds, ..*setup }.source_mask();
+        if setup.is_signed {
+            // Beyond a seed lies the edge, where the unsigned distance turns back.
+            smooth = smooth.without(&fixed.dilated_once(false));
+        }
+        let speeds = if has_discs { corrected_speeds(setup) } else { None };
+        Ok(Self {
+            seeds,
+            speeds,
+            masks: SecondOrder { movable: setup.open.without(&fixed), smooth },
+        })
+    }
+
+    pub fn applied_to<'a>(&'a self, setup: &Setup<'a>) -> Setup<'a> {
+        let corrected = self.speeds.as_ref().zip(setup.speed);
+        let speed = corrected.map(|(values, own)| Speed { values: values.view().into(), ..own });
+        Setup { seeds: &self.seeds, speed: speed.or(setup.speed), ..*setup }
     }
 }
 
 /// Sources stay fixed in this march, so those that another front reaches first must go.
-fn seeds_not_overtaken(problem: &Problem) -> Vec<Seed> {
-    let latest = problem.seeds.iter().map(|seed| seed.start).fold(0.0, f64::max);
-    let opening =
-        Problem { limit: latest * 1.001, progress: Default::default(), ..problem.clone() };
-    let first_order = Field::new(opening.clone(), method::march(&opening, None), Trail::Gradient);
-    let leads = |seed: &Seed| first_order.unsigned(seed.pixel) >= seed.start * (1.0 - 1e-9);
-    problem.seeds.iter().copied().filter(leads).collect()
+fn seeds_not_overtaken(
+    setup: &Setup,
+    first_order: impl FnOnce(&Setup) -> Result<Values>,
+) -> Result<Vec<Seed>> {
+    let latest = setup.seeds.iter().map(|seed| seed.start).fold(0.0, f64::max);
+    let times = first_order(&Setup {
+        limit: latest * 1.001,
+        targets: &[],
+        progress: &Progress::default(),
+        ..*setup
+    })?;
+    let leads = |seed: &Seed| times.get(seed.pixel) >= seed.start * (1.0 - 1e-9);
+    Ok(setup.seeds.iter().copied().filter(leads).collect())
 }
 
-fn seeds_with_discs(problem: &Problem) -> Vec<Seed> {
-    let count = problem.seeds.len() + problem.shapes.as_ref().map_or(0, |shapes| shapes.count());
+/// Also says whether there was room for any disc.
+fn seeds_with_discs(setup: &Setup, smooth: &Mask) -> Result<(Vec<Seed>, bool)> {
+    let count = setup.seeds.len() + setup.shapes.map_or(0, Mask::count);
     // Many sources share the area of one disc.
     let mut radius =
-        (problem.size().longer_side() as f64 * DISC_SHARE / (count as f64).sqrt()) as usize;
-    let sources = || problem.all_seeds().map(|seed| seed.pixel);
-    let slowness = sources().next().map_or(1.0, |pixel| problem.slowness(pixel));
-    if !problem.has_even_speed() {
+        (setup.size().longer_side() as f64 * DISC_SHARE / (count as f64).sqrt()) as usize;
+    let sources = || setup.all_seeds().map(|seed| seed.pixel);
+    if !setup.has_even_speed() && radius >= 2 {
         for source in sources() {
-            let near = Bounds::around(source, radius, problem.size()).pixels();
-            let uneven = near
-                .filter(|&pixel| problem.open.get(pixel) && problem.slowness(pixel) != slowness);
-            radius = uneven
-                .map(|pixel| (pixel.distance(source) - 1.0) as usize)
-                .fold(radius, usize::min);
+            let suits = |pixel: Pixel| {
+                let ratio = setup.slowness(pixel) / setup.slowness(source);
+                smooth.get(pixel) && (1.0 / DISC_RATIO..=DISC_RATIO).contains(&ratio)
+            };
+            for pixel in Bounds::around(source, radius, setup.size()).pixels() {
+                if setup.open.get(pixel) && !suits(pixel) {
+                    radius = radius.min(pixel.distance(source) as usize);
+                }
+            }
         }
     }
-    let mut seeds = problem.seeds.to_vec();
-    if radius >= 2 {
-        sources().for_each(|source| seeds.extend(disc(problem, source, radius, slowness)));
+    let (mut seeds, has_discs) = (setup.seeds.to_vec(), radius >= 2 && setup.metric.rows.is_none());
+    if has_discs {
+        let discs = sources()
+            .map(|source| factored::disc(setup, source, radius))
+            .collect::<Result<Vec<_>>>()?;
+        // A fast source's front may overtake a slow one's disc, so all end at the same time.
+        let until = discs.iter().map(|disc| disc.until).fold(f64::INFINITY, f64::min);
+        seeds.extend(
+            discs.into_iter().flat_map(|disc| disc.seeds).filter(|seed| seed.start <= until),
+        );
     }
-    seeds
+    Ok((seeds, has_discs))
 }
 
-/// The exact times from one source, out to `radius` pixels.
-fn disc(
-    problem: &Problem,
-    source: Pixel,
-    radius: usize,
-    slowness: f64,
-) -> impl Iterator<Item = Seed> {
-    let bounds = Bounds::around(source, radius + 1, problem.size());
-    let centre =
-        Seed { pixel: Pixel::new(source.x - bounds.min.x, source.y - bounds.min.y), start: 0.0 };
-    let limit = radius as f64 * problem.cell.shorter_side();
-    let window =
-        Problem::new(problem.open.window(bounds.min, bounds.size()).inverted()).cell(problem.cell);
-    let sight = Sight::cast(&Problem { seeds: Arc::new(vec![centre]), limit, ..window });
-    bounds.pixels().zip(bounds.size().pixels()).filter_map(move |(pixel, in_window)| {
-        let distance = sight.distance(in_window);
-        (distance <= limit).then_some(Seed { pixel, start: distance * slowness })
-    })
+/// Speeds that cancel the error which a point source's curvature leaves beyond its disc.
+///
+/// At a distance r the second-order differences make the gradient of r too long, by a share of
+/// (dx² + dy²) x² y² / r⁶. Slowing each pixel by that share does what factoring would, and leaves the
+/// march as it is. Out of the source's sight the correction is beside the point, but as small.
+fn corrected_speeds(setup: &Setup) -> Option<Grid<f32>> {
+    let speed = setup.speed.filter(|_| !setup.has_even_speed() && setup.shapes.is_none())?;
+    let fits = (speed.range.least as f32).is_normal() && (speed.range.greatest as f32).is_normal();
+    if setup.seeds.len() > MOST_CORRECTED || !fits {
+        return None;
+    }
+    let (size, Cell { dx, dy }) = (setup.size(), setup.cell());
+    let aspect = (dy / dx) as f32;
+    let scratch = || vec![[0.0f32; 2]; size.width];
+    Some(Grid::from_rows_with(size, scratch, |nearest, row, speeds| {
+        vectorised!({
+            nearest.fill([f32::INFINITY; 2]);
+            for seed in setup.seeds {
+                let down = ((row as f32 - seed.pixel.y as f32) * aspect).powi(2);
+                for (column, [xx, yy]) in nearest.iter_mut().enumerate() {
+                    let across = ((column as i32 - seed.pixel.x as i32) as f32).powi(2);
+                    if across + down < *xx + *yy {
+                        (*xx, *yy) = (across, down);
+                    }
+                }
+            }
+            speed.values.read(row * size.width, speeds, |speed| speed as f32);
+            for (speed, [xx, yy]) in speeds.iter_mut().zip(nearest.iter()) {
+                let per_square = 1.0 / (xx + yy + 1e-3);
+                *speed *= 1.0 - (1.0 + aspect * aspect) * xx * yy * per_square.powi(3);
+            }
+        });
+    }))
 }
 
-fn smooth(speeds: &Grid<f32>) -> Mask {
+fn smooth(speeds: NumbersRef) -> Mask {
     let size = speeds.size();
-    let differ = |a: f32, b: f32| (a > SMOOTH_RATIO * b) | (b > SMOOTH_RATIO * a);
-    let jumps = Mask::from_rows_with(
-        size,
-        || vec![false; size.width],
-        |jumps, y, words| {
-            let (row, below) = (speeds.row(y), speeds.row((y + 1).min(size.height - 1)));
-            let jump = |a: f32, b: f32| differ(a, b) & (a > 0.0) & (b > 0.0); // a wall is no change of speed
-            crate::simd::vectorised!({
-                jumps
-                    .iter_mut()
-                    .zip(row)
-                    .zip(below)
-                    .for_each(|((slot, &a), &b)| *slot = jump(a, b));
-                jumps
-                    .iter_mut()
-                    .zip(row)
-                    .zip(&row[1..])
-                    .for_each(|((slot, &a), &b)| *slot |= jump(a, b));
-            });
-            Mask::pack(jumps, words, |jump| jump);
-        },
-    );
-    jumps.grown(2).inverted()
+    let differ = |a: f64, b: f64| (a > SMOOTH_RATIO * b) | (b > SMOOTH_RATIO * a);
+    // A wall is no change of speed.
+    let jump = |a: f64, b: f64| differ(a, b) & (a > 0.0) & (b > 0.0);
+    let scratch = || (vec![0.0; size.width + 1], vec![0.0; size.width], vec![false; size.width]);
+    let jumps = Mask::from_rows_with(size, scratch, |(row, below, jumps), y, words| {
+        vectorised!({
+            speeds.read(y * size.width, &mut row[..size.width], |speed| speed);
+            speeds.read((y + 1).min(size.height - 1) * size.width, below, |speed| speed);
+            for ((slot, pair), &below) in jumps.iter_mut().zip(row.windows(2)).zip(below.iter()) {
+                *slot = jump(pair[0], pair[1]) | jump(pair[0], below);
+            }
+        });
+        Mask::pack(jumps, words, |jump| jump);
+    });
+    jumps.dilated(2).inverted()
 }

@@ -3,43 +3,56 @@
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::grid::Grid;
+use crate::grid::{NumbersRef, quantile, strided};
 use crate::simd::vectorised;
 
-#[derive(Debug)]
-pub(crate) struct Speed {
-    pub values: Grid<f32>,
-    /// The least, the median and the greatest of the speeds above 0.
-    pub least: f32,
-    pub typical: f32,
-    pub greatest: f32,
+/// Beyond these, a time or its square could leave the range of `f64`.
+const SLOWEST: f64 = 1e-100;
+const FASTEST: f64 = 1e100;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Speed<'a> {
+    pub values: NumbersRef<'a>,
+    pub range: SpeedRange,
 }
 
-impl Speed {
-    pub fn new(values: Grid<f32>) -> Result<Self> {
-        let extremes = |a: (u32, u32), b: (u32, u32)| (a.0.min(b.0), a.1.max(b.1));
+/// The least, the median and the greatest of the speeds above 0.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SpeedRange {
+    pub least: f64,
+    pub typical: f64,
+    pub greatest: f64,
+}
+
+impl<'a> Speed<'a> {
+    pub fn new(values: NumbersRef<'a>) -> Result<Self> {
+        const CHUNK: usize = 1 << 11;
+        let count = values.size().area();
+        let extremes = |a: (u64, u64), b: (u64, u64)| (a.0.min(b.0), a.1.max(b.1));
         // As integers, positive floats keep their order and all that is invalid sorts above them.
         // Adding 0 clears the sign of -0, and the wrap takes 0 out of the minimum.
-        let ranks =
-            |speed: &f32| ((speed + 0.0).to_bits().wrapping_sub(1), (speed + 0.0).to_bits());
-        let (below_least, greatest) = (values.values().par_chunks(1 << 18))
-            .map(|chunk| vectorised!({ chunk.iter().map(ranks).fold((u32::MAX, 0), extremes) }))
-            .reduce(|| (u32::MAX, 0), extremes);
-        if greatest > f32::MAX.to_bits() {
-            let is_invalid = |&pixel: &_| !(0.0..=f32::MAX).contains(&values[pixel]);
-            let pixel = values.size().pixels().find(is_invalid).unwrap_or_default();
-            let problem = format!(
-                "the speed at {pixel} is {}; it must be a number of 0 or more",
-                values[pixel]
-            );
-            return Err(Error::Invalid(problem));
+        let of_chunk = |first: usize| {
+            let ranks = &mut [0; CHUNK][..CHUNK.min(count - first)];
+            vectorised!({
+                values.read(first, ranks, |speed| (speed + 0.0).to_bits());
+                ranks.iter().map(|&rank| (rank.wrapping_sub(1), rank)).fold((u64::MAX, 0), extremes)
+            })
+        };
+        let chunks = (0..count).into_par_iter().step_by(CHUNK).with_min_len(128);
+        let (below_least, greatest) = chunks.map(of_chunk).reduce(|| (u64::MAX, 0), extremes);
+        if greatest > FASTEST.to_bits() || below_least < SLOWEST.to_bits() - 1 {
+            let is_valid = |speed: f64| speed == 0.0 || (SLOWEST..=FASTEST).contains(&speed);
+            let index = (0..count).find(|&index| !is_valid(values.at(index))).unwrap_or(0);
+            let (pixel, speed) = (values.size().pixel(index), values.at(index));
+            return Err(Error::invalid(format!(
+                "the speed at {pixel} is {speed:?}; it must be 0, or a number from 1e-100 to 1e100"
+            )));
         }
         let (least, greatest) =
-            (f32::from_bits(below_least.wrapping_add(1)), f32::from_bits(greatest));
-        let samples = values.values().iter().step_by((values.size().area() / 1009) | 1);
-        let mut samples: Vec<f32> = samples.copied().filter(|&speed| speed > 0.0).collect();
-        samples.sort_unstable_by(f32::total_cmp);
-        let typical = samples.get(samples.len() / 2).copied().unwrap_or(greatest);
-        Ok(Self { values, least, typical, greatest })
+            (f64::from_bits(below_least.wrapping_add(1)), f64::from_bits(greatest));
+        let sample =
+            strided(count, 1009).map(|index| values.at(index)).filter(|&speed| speed > 0.0);
+        let typical = quantile(sample, 0.5).unwrap_or(greatest);
+        Ok(Self { values, range: SpeedRange { least, typical, greatest } })
     }
 }

@@ -92,7 +92,7 @@ fn share_apart(ours: &Field, theirs: &Field, relative: f64) -> f64 {
 }
 
 fn field_of(problem: &Problem, values: Values) -> Field {
-    Field::new(problem.clone(), values, Trail::Gradient)
+    Field::new(problem.clone(), values, BackPointers::Gradient)
 }
 
 proptest! {

@@ -37,15 +37,15 @@ pub(super) fn downhill(here: f64, [left, right, up, down]: [f64; 4], cell: Cell)
 
 /// The points from a reached pixel down to a source.
 pub(super) fn descend(field: &Field, target: Pixel) -> Vec<Point> {
-    let mut walk = Walk { field, done: Vec::new(), stretch: vec![target.centre()] };
+    let mut line = Polyline { field, done: Vec::new(), stretch: vec![target.centre()] };
     let (mut pixel, mut previous, mut offset) = (target, None, Point::default());
     // Rounding can leave a false hollow, so each time that is read must be below all before it.
     let mut floor = f64::INFINITY;
     loop {
-        let around = Around::new(&field.problem.open, pixel);
+        let around = Around::new(field.free(), pixel);
         let is_source = field.sources().get(pixel);
         if around.is_tight() {
-            walk.pin(pixel, offset);
+            line.pin(pixel, offset);
             // With one way on, there is no need to fetch the field from memory.
             if let Some(step) =
                 previous.filter(|_| !is_source).and_then(|came| around.only_way_on(came))
@@ -55,11 +55,14 @@ pub(super) fn descend(field: &Field, target: Pixel) -> Vec<Point> {
             }
             offset = Point::default();
         } else {
-            walk.stretch.push(pixel.centre() + offset);
+            line.stretch.push(pixel.centre() + offset);
         }
         let here = field.unsigned(pixel);
-        let heading =
-            downhill(here, SIDES.map(|side| field.unsigned(pixel.step(side))), field.cell());
+        let heading = downhill(
+            here,
+            SIDES.map(|side| field.unsigned(pixel.step(side))),
+            field.metric().at(pixel.y),
+        );
         if heading != Point::default() && here <= floor {
             floor = here.next_down();
             let (step, along) = leave(offset, heading, around.is_tight());
@@ -73,15 +76,15 @@ pub(super) fn descend(field: &Field, target: Pixel) -> Vec<Point> {
             break;
         } else {
             floor = floor.min(here).next_down();
-            walk.stretch.push(pixel.centre());
+            line.stretch.push(pixel.centre());
             let way_out = escape(field, pixel, floor);
-            walk.stretch.extend(way_out.iter().map(|pixel| pixel.centre()));
+            line.stretch.extend(way_out.iter().map(|pixel| pixel.centre()));
             (pixel, previous, offset) = (way_out[way_out.len() - 1], None, Point::default());
         }
     }
-    walk.pin(pixel, offset);
-    walk.done.push(pixel.centre());
-    walk.done
+    line.pin(pixel, offset);
+    line.done.push(pixel.centre());
+    line.done
 }
 
 /// The side through which a line from `offset` leaves its pixel, and where along that side.
@@ -116,7 +119,7 @@ pub(super) fn escape(field: &Field, start: Pixel, floor: f64) -> Vec<Pixel> {
     let mut at = start;
     while field.unsigned(at) > floor && !field.sources().get(at) {
         for next in SIDES.map(|side| at.step(side)) {
-            if field.problem.open.get(next) && !came_from.contains_key(&next) {
+            if field.free().get(next) && !came_from.contains_key(&next) {
                 came_from.insert(next, at);
                 lowest.push(field.unsigned(next), found.len());
                 found.push(next);
@@ -156,14 +159,14 @@ impl Around {
 }
 
 /// The path so far. It keeps to the middle of one-pixel corridors, and is drawn taut between them.
-struct Walk<'a> {
+struct Polyline<'a> {
     field: &'a Field,
     done: Vec<Point>,
     /// The points since the last fixed one, which is the first.
     stretch: Vec<Point>,
 }
 
-impl Walk<'_> {
+impl Polyline<'_> {
     /// Fixes the path to the centre of a pixel that it entered at `offset`.
     fn pin(&mut self, pixel: Pixel, offset: Point) {
         let centre = pixel.centre();
@@ -178,7 +181,7 @@ impl Walk<'_> {
         } else {
             self.stretch.extend([centre + offset, centre]);
             self.stretch.dedup();
-            self.done.extend(taut::tighten(&self.stretch, &self.field.problem));
+            self.done.extend(taut::tighten(&self.stretch, self.field));
             self.done.pop();
         }
         self.stretch.clear();

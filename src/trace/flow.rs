@@ -2,7 +2,7 @@
 
 use super::descent::{downhill, escape};
 use crate::grid::{Grid, Pixel, Point};
-use crate::solve::{Field, Trail};
+use crate::solve::{BackPointers, Field};
 
 impl Field {
     /// For each pixel, the unit step `[dx, dy]` in pixels with which its shortest path sets off for
@@ -14,13 +14,13 @@ impl Field {
                 unit(next.map_or(Point::default(), |next| next - pixel.centre()))
             })
         };
-        match &self.trail {
-            Trail::Gradient => self.gradient_flow(),
-            Trail::Steps(arrivals) => {
+        match self.back_pointers() {
+            BackPointers::Gradient => self.gradient_flow(),
+            BackPointers::Steps(arrivals) => {
                 heading_for(&|pixel| arrivals.before(pixel).map(Pixel::centre))
             }
-            Trail::Sight(sight) => heading_for(&|pixel| sight.way_back(pixel).next()),
-            Trail::Straight(nearest) => {
+            BackPointers::Sight(sight) => heading_for(&|pixel| sight.way_back(pixel).next()),
+            BackPointers::Straight(nearest) => {
                 let nearest = self.nearest_sources(nearest);
                 heading_for(&|pixel| Some(self.size().pixel(nearest[pixel] as usize).centre()))
             }
@@ -28,12 +28,13 @@ impl Field {
     }
 
     fn gradient_flow(&self) -> Grid<[f32; 2]> {
-        let (cell, sources) = (self.cell(), self.sources());
+        let sources = self.sources();
         Grid::from_rows_with(
             self.size(),
             || Neighbourhood::new(self),
             |rows, y, flow| {
                 rows.centre_on(self, y);
+                let cell = self.metric().at(y);
                 crate::simd::vectorised!({
                     for (slot, (here, sides)) in flow.iter_mut().zip(rows.times()) {
                         *slot = if here.is_finite() {

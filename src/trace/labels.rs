@@ -3,7 +3,7 @@
 use super::descent::{escape, fall};
 use super::flow::Neighbourhood;
 use crate::grid::{Components, Connectivity, Grid, Pixel};
-use crate::solve::{Field, Trail};
+use crate::solve::{BackPointers, Field};
 
 const NO_SOURCE: i32 = -1;
 const NOT_YET: i32 = -2;
@@ -23,17 +23,17 @@ impl Field {
                 if labels[pixel] == NOT_YET { labels[source(pixel)] } else { labels[pixel] }
             })
         };
-        match &self.trail {
-            Trail::Sight(sight) => from_source(&|pixel| sight.source(pixel)),
-            Trail::Straight(nearest) => {
+        match self.back_pointers() {
+            BackPointers::Sight(sight) => from_source(&|pixel| sight.source(pixel)),
+            BackPointers::Straight(nearest) => {
                 let nearest = self.nearest_sources(nearest);
                 from_source(&|pixel| self.size().pixel(nearest[pixel] as usize))
             }
-            Trail::Steps(arrivals) => inherit(self, labels, |index| {
+            BackPointers::Steps(arrivals) => inherit(self, labels, |index| {
                 let before = arrivals.before(self.size().pixel(index))?;
                 Some(([self.size().index(before); 2], 1.0))
             }),
-            Trail::Gradient => {
+            BackPointers::Gradient => {
                 let (slopes, width) = (self.slopes(), self.size().width);
                 let slopes = slopes.values();
                 inherit(self, labels, |index| {
@@ -56,13 +56,13 @@ impl Field {
 
     /// Labels the sources that no other front overtook, and counts them all.
     fn number_sources(&self, labels: &mut Grid<i32>) -> i32 {
-        let (mut count, mut sets) = (0, self.problem.shape_sets.iter().peekable());
+        let (mut count, mut sets) = (0, self.shape_sets().iter().peekable());
         let mut claim = |pixel: Pixel, start: f64, label: i32| {
             if labels[pixel] == NOT_YET && self.unsigned(pixel) >= start * (1.0 - 1e-9) {
                 labels[pixel] = label;
             }
         };
-        for place in 0..=self.problem.seeds.len() {
+        for place in 0..=self.seeds().len() {
             while let Some((_, set)) = sets.next_if(|(after, _)| *after == place) {
                 let shapes = Components::of(set, Connectivity::Corners);
                 for y in 0..self.size().height {
@@ -72,7 +72,7 @@ impl Field {
                 }
                 count += shapes.parts.len() as i32;
             }
-            if let Some(seed) = self.problem.seeds.get(place) {
+            if let Some(seed) = self.seeds().get(place) {
                 claim(seed.pixel, seed.start, count);
                 count += 1;
             }
@@ -83,12 +83,13 @@ impl Field {
     /// How each pixel's time is shared between its earlier neighbours across and down, with the
     /// signs of the steps to them.
     fn slopes(&self) -> Grid<[i16; 2]> {
-        let aspect2 = (self.cell().dy / self.cell().dx).powi(2);
         Grid::from_rows_with(
             self.size(),
             || Neighbourhood::new(self),
             |rows, y, slopes| {
                 rows.centre_on(self, y);
+                let cell = self.metric().at(y);
+                let aspect2 = (cell.dy / cell.dx).powi(2);
                 for (slot, (here, [left, right, up, down])) in slopes.iter_mut().zip(rows.times()) {
                     let (across, down) = (fall(here, left, right) * aspect2, fall(here, up, down));
                     let scale = WHOLE / (across.abs() + down.abs());

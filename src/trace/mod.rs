@@ -7,7 +7,7 @@ mod taut;
 
 use crate::grid::{Grid, Path, Pixel};
 use crate::solve::exact::transform;
-use crate::solve::{Field, Trail};
+use crate::solve::{BackPointers, Field};
 
 impl Field {
     /// The shortest path from the nearest source to `target`, or `None` if it was not reached.
@@ -19,20 +19,22 @@ impl Field {
             return None;
         }
         let mut points = vec![target.centre()];
-        match &self.trail {
-            Trail::Gradient => points = descent::descend(self, target),
-            Trail::Steps(arrivals) => {
+        match self.back_pointers() {
+            BackPointers::Gradient => points = descent::descend(self, target),
+            BackPointers::Steps(arrivals) => {
                 points.extend(
                     std::iter::successors(arrivals.before(target), |&at| arrivals.before(at))
                         .map(Pixel::centre),
                 );
             }
-            Trail::Sight(sight) => points.extend(sight.way_back(target)),
-            Trail::Straight(nearest) => points.push(self.nearest_source(nearest, target).centre()),
+            BackPointers::Sight(sight) => points.extend(sight.way_back(target)),
+            BackPointers::Straight(nearest) => {
+                points.push(self.nearest_source(nearest, target).centre())
+            }
         }
         points.dedup();
         points.reverse();
-        Some(Path::new(points, self.cell()))
+        Some(Path::new(points, self.metric(), self.size().width))
     }
 
     fn nearest_source(&self, nearest: &std::sync::OnceLock<Grid<u32>>, pixel: Pixel) -> Pixel {
@@ -40,7 +42,7 @@ impl Field {
     }
 
     fn nearest_sources<'a>(&self, nearest: &'a std::sync::OnceLock<Grid<u32>>) -> &'a Grid<u32> {
-        crate::solve::cached(nearest, || transform::nearest(self.sources(), self.cell()))
+        crate::grid::cached(nearest, || transform::nearest(self.sources(), self.cell()))
     }
 }
 
@@ -60,7 +62,7 @@ mod tests {
             (0..=steps).map(|i| pair[0].towards(pair[1], i as f64 / steps as f64)).all(|point| {
                 let around = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
                 let free = around
-                    .map(|(x, y)| problem.open.get((point + Point::new(x, y) * 1e-7).pixel()));
+                    .map(|(x, y)| problem.free().get((point + Point::new(x, y) * 1e-7).pixel()));
                 free != [false; 4]
                     && free != [true, false, true, false]
                     && free != [false, true, false, true]
@@ -83,8 +85,8 @@ mod tests {
                 prop_assert!(field.sources().get(path.start().pixel()) && path.start().pixel().centre() == path.start());
                 prop_assert_eq!(path.end(), target.centre());
                 prop_assert!(stays_clear(&problem, path.points()));
-                if problem.speed.is_none() {
-                    prop_assert!(path.length() <= 1.1 * field.get(target) + 2.0 * problem.cell.longer_side());
+                if field.is_euclidean() {
+                    prop_assert!(path.length() <= 1.1 * field.get(target) + 2.0 * field.cell().longer_side());
                 }
             }
         }

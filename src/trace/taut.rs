@@ -6,23 +6,22 @@
 use rayon::prelude::*;
 
 use crate::grid::{Point, subdivide};
-use crate::solve::Problem;
+use crate::solve::Field;
 
 /// Where the speed varies, a path only sheds the points that it stays this many pixels near.
 const SMOOTHING: f64 = 0.25;
+/// And no more than so many in a row, so that each stretch lies among cells of nearly one size.
+const LONGEST_SMOOTHED: usize = 32;
 /// Long paths are pulled in pieces of this many points, on several threads.
 const PIECE: usize = 1 << 15;
 
 /// Some of `points`, or others near them, with the same ends and no nearer to entering a wall.
-pub(super) fn tighten(points: &[Point], problem: &Problem) -> Vec<Point> {
-    let is_clear = |line: &[Point]| problem.open.covers(line[0], line[line.len() - 1]);
-    if !problem.has_even_speed() {
-        let keeps_near = |line: &[Point]| {
-            line.iter().all(|point| {
-                point.distance(point.onto_segment(line[0], line[line.len() - 1])) <= SMOOTHING
-            })
-        };
-        return pull(points, |line| keeps_near(line) && is_clear(line));
+pub(super) fn tighten(points: &[Point], field: &Field) -> Vec<Point> {
+    let is_clear = |line: &[Point]| field.free().covers(line[0], line[line.len() - 1]);
+    if !field.is_euclidean() {
+        return pull(points, |line| {
+            line.len() <= LONGEST_SMOOTHED && keeps_to_its_pixels(line) && is_clear(line)
+        });
     }
     // A pull stops where its sight is lost, just past a corner. Pulling back finds the corner itself.
     let both_ways = |start: usize| {
@@ -40,6 +39,20 @@ pub(super) fn tighten(points: &[Point], problem: &Problem) -> Vec<Point> {
     } else {
         taut
     }
+}
+
+/// Whether the straight line between a path's ends stays near it, and crosses from pixel to pixel by
+/// the same sides. Otherwise it could clip the corner of a pixel that is a thousand times as slow.
+fn keeps_to_its_pixels(line: &[Point]) -> bool {
+    let (start, along) = (line[0], line[line.len() - 1] - line[0]);
+    line[1..line.len() - 1].iter().all(|point| {
+        let (ours, theirs) = match (point.x.fract().abs() == 0.5, point.y.fract().abs() == 0.5) {
+            (true, _) => (start.y + along.y * (point.x - start.x) / along.x, point.y),
+            (_, true) => (start.x + along.x * (point.y - start.y) / along.y, point.x),
+            _ => return false,
+        };
+        (ours - theirs).abs() <= SMOOTHING && (ours - theirs.round()).abs() < 0.5
+    })
 }
 
 /// From each kept point, goes on to the furthest one that `may_join` allows, found by doubling.

@@ -37,6 +37,20 @@ pub(super) fn check(path: &Path) -> Result<()> {
     })
 }
 
+/// Where a path leads through any links, whether or not there is a file there yet.
+pub(super) fn followed(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MOST_LINKS {
+        let folder = path.parent().unwrap_or(&path).canonicalize()?;
+        match path.read_link() {
+            Ok(target) => path = folder.join(target),
+            Err(_) => return Ok(folder.join(path.file_name().unwrap_or_default())),
+        }
+    }
+    Err(io::Error::other("its links go round in a loop"))
+}
+
 struct Target {
     /// With links followed, so that a link stays a link.
     path: PathBuf,
@@ -51,9 +65,7 @@ impl Target {
             Some(old) if old.permissions().readonly() => {
                 Err(io::ErrorKind::PermissionDenied.into())
             }
-            _ => {
-                Ok(Self { path: path.canonicalize().or_else(|_| std::path::absolute(path))?, old })
-            }
+            _ => Ok(Self { path: followed(path)?, old }),
         }
     }
 

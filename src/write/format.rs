@@ -35,6 +35,11 @@ pub(super) enum Format {
 }
 
 impl Output {
+    /// The file that saving to this path would make or replace, with every link followed.
+    pub fn destination(path: impl AsRef<Path>) -> Result<std::path::PathBuf> {
+        super::atomic::followed(path.as_ref()).map_err(|error| Error::from(error).in_file(path))
+    }
+
     fn formats(self) -> &'static [(&'static str, Format)] {
         use Format::*;
         match self {

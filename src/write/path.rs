@@ -9,6 +9,7 @@ use super::format::{Format, Output};
 use super::grids::{lines_in_parallel, push_number};
 use crate::error::Result;
 use crate::grid::{Georeference, Path, Point, Unit};
+use crate::task::SolveResult;
 use crate::terrain::Walk;
 
 impl Path {
@@ -30,8 +31,8 @@ impl Path {
         save(file.as_ref(), |sink| {
             if format == Format::GeoJson {
                 let feature = |(number, path): (usize, &Self)| {
-                    let line = path.points().iter().map(|&point| position(point, place)).collect();
-                    (vec![line], json!({ "path": number, "length": path.length() }))
+                    let lines = lines(path, |i| position(path.points()[i], place));
+                    (lines, json!({ "path": number, "length": path.length() }))
                 };
                 return geojson(sink, numbered().map(feature), place);
             }
@@ -41,6 +42,15 @@ impl Path {
                 csv_rows(sink, path.points(), place, |_| extra.iter().map(move |_| number as f64))
             })
         })
+    }
+}
+
+impl SolveResult<'_> {
+    /// Saves the path to each target as [`Path::save_all`] does, with the map's coordinates.
+    pub fn save_paths(&self, file: impl AsRef<std::path::Path>) -> Result<()> {
+        let targets = self.trips.iter().flat_map(|trips| &trips.targets);
+        let paths: Vec<_> = targets.map(|target| target.path.as_ref()).collect();
+        Path::save_all(&paths, file, self.map.georeference())
     }
 }
 
@@ -55,17 +65,26 @@ impl Walk {
             (Output::Path.format(file.as_ref())?, self.path().points(), self.profile());
         save(file.as_ref(), |sink| {
             if format == Format::GeoJson {
-                let line = points
-                    .iter()
-                    .zip(profile)
-                    .map(|(&point, &(_, height))| [position(point, place), vec![height]].concat());
-                let properties = json!({ "length": self.length(), "ascent": self.ascent(), "descent": self.descent(), "steepest": self.steepest().to_degrees() });
-                return geojson(sink, [(vec![line.collect()], properties)].into_iter(), place);
+                let lines = lines(self.path(), |i| {
+                    [position(points[i], place), vec![profile[i].1]].concat()
+                });
+                let properties = json!({
+                    "length": self.length(),
+                    "ascent": self.ascent(),
+                    "descent": self.descent(),
+                    "steepest": self.steepest().to_degrees(),
+                });
+                return geojson(sink, [(lines, properties)].into_iter(), place);
             }
             csv_header(sink, place, &["height", "distance"])?;
             csv_rows(sink, points, place, |i| [profile[i].1, profile[i].0].into_iter())
         })
     }
+}
+
+/// The positions of each unbroken piece of a path.
+fn lines(path: &Path, position: impl Fn(usize) -> Vec<f64>) -> Vec<Vec<Vec<f64>>> {
+    path.pieces().map(|piece| piece.map(&position).collect()).collect()
 }
 
 fn position(point: Point, place: Option<&Georeference>) -> Vec<f64> {
@@ -119,7 +138,8 @@ pub(super) fn geojson(
     if let Some(code) = place
         .and_then(|place| place.epsg.filter(|&code| place.unit != Unit::Degrees || code != 4326))
     {
-        collection["crs"] = json!({ "type": "name", "properties": { "name": format!("urn:ogc:def:crs:EPSG::{code}") } });
+        let name = format!("urn:ogc:def:crs:EPSG::{code}");
+        collection["crs"] = json!({ "type": "name", "properties": { "name": name } });
     }
     collection["features"] = features.map(feature).collect();
     serde_json::to_writer(&mut *sink, &collection)?;

@@ -19,7 +19,8 @@ const SHARE: f64 = 0.0005;
 fn shrunk(picture: &RgbImage) -> RgbImage {
     let factor = picture.width().max(picture.height()).div_ceil(SIDE);
     RgbImage::from_fn(picture.width() / factor, picture.height() / factor, |x, y| {
-        let block = (0..factor * factor).map(|i| (x * factor + i % factor, y * factor + i / factor));
+        let block =
+            (0..factor * factor).map(|i| (x * factor + i % factor, y * factor + i / factor));
         let mean = |channel: usize| {
             block.clone().map(|at| u32::from(picture[at][channel])).sum::<u32>() / (factor * factor)
         };
@@ -64,7 +65,9 @@ fn check(line: &str) {
     let allowed = SHARE * f64::from(actual.width() * actual.height());
     if actual.dimensions() != expected.dimensions() || apart as f64 > allowed {
         let stem = Path::new(env!("CARGO_TARGET_TMPDIR")).join(reference.file_stem().unwrap());
-        for (name, picture) in [("expected", expected), ("actual", actual), ("difference", difference)] {
+        for (name, picture) in
+            [("expected", expected), ("actual", actual), ("difference", difference)]
+        {
             picture.save(stem.with_extension(format!("{name}.png"))).unwrap();
         }
         panic!("{line}: {apart} pixels differ; see {}.*.png", stem.display());

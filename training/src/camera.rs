@@ -27,7 +27,8 @@ pub fn shoot(scene: &Scene, lens: &Lens, chance: &mut Chance) -> RgbImage {
     let is_smooth = is_photo || lens.scale < 5.0 || chance.odds(0.75);
     let drawn = scene.sheet.draw(lens, Some(scene.scheme.paper), is_smooth);
     let colours = drawn.data().chunks(4).flat_map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect();
-    let mut picture = RgbImage::from_raw(drawn.width(), drawn.height(), colours).expect("three bytes a pixel");
+    let mut picture =
+        RgbImage::from_raw(drawn.width(), drawn.height(), colours).expect("three bytes a pixel");
     if scene.recipe.is_plain {
         return picture;
     }
@@ -49,7 +50,11 @@ pub fn shoot(scene: &Scene, lens: &Lens, chance: &mut Chance) -> RgbImage {
         let (width, height) = (picture.width() as usize, picture.height() as usize);
         let speck = image::Rgb([chance.pick(&[0, 0, 0, 255]); 3]);
         for _ in 0..((width * height) as f32 * chance.size(1e-4, 3e-3)) as usize {
-            picture.put_pixel(chance.count(0, width - 1) as u32, chance.count(0, height - 1) as u32, speck);
+            picture.put_pixel(
+                chance.count(0, width - 1) as u32,
+                chance.count(0, height - 1) as u32,
+                speck,
+            );
         }
     }
     if chance.odds(if is_photo { 0.6 } else { 0.3 }) {
@@ -63,8 +68,10 @@ pub fn shoot(scene: &Scene, lens: &Lens, chance: &mut Chance) -> RgbImage {
 
 fn light(picture: &mut RgbImage, chance: &mut Chance) {
     let size = vec2(picture.width() as f32, picture.height() as f32);
-    let tint = WHITE.lerp(chance.vivid(), chance.sometimes(0.7, 0.0, 0.3)) * chance.range(0.55, 1.1);
-    let (slope, veil) = (chance.direction() * chance.range(0.0, 0.6) / size.length(), chance.range(0.0, 0.35));
+    let tint =
+        WHITE.lerp(chance.vivid(), chance.sometimes(0.7, 0.0, 0.3)) * chance.range(0.55, 1.1);
+    let (slope, veil) =
+        (chance.direction() * chance.range(0.0, 0.6) / size.length(), chance.range(0.0, 0.35));
     let mut patches = Vec::new();
     for _ in 0..chance.count(0, 3) {
         let radius = size.length() * chance.size(0.03, 0.5);
@@ -80,7 +87,8 @@ fn light(picture: &mut RgbImage, chance: &mut Chance) {
         let colour = Vec3::from_array(pixel.0.map(f32::from)).lerp(Vec3::splat(255.0), veil);
         let mut colour = colour * tint * (1.0 + slope.dot(at - size / 2.0));
         for patch in &patches {
-            let depth = ((patch.radius - at.distance(patch.centre)) / patch.softness).clamp(0.0, 1.0);
+            let depth =
+                ((patch.radius - at.distance(patch.centre)) / patch.softness).clamp(0.0, 1.0);
             let towards = if patch.strength > 0.0 { Vec3::splat(255.0) } else { Vec3::ZERO };
             colour = colour.lerp(towards, depth * patch.strength.abs());
         }

@@ -70,9 +70,17 @@ pub fn collage(area: Rect, opacity: f32, sheet: &mut Sheet, chance: &mut Chance)
 }
 
 /// What lies in the corridors and is no wall: a grid, shading, pellets, or someone's attempt.
-pub fn floor(plan: &Plan, route: &Line, corridor: f32, scheme: Scheme, sheet: &mut Sheet, chance: &mut Chance) {
+pub fn floor(
+    plan: &Plan,
+    route: &Line,
+    corridor: f32,
+    scheme: Scheme,
+    sheet: &mut Sheet,
+    chance: &mut Chance,
+) {
     let centres = || plan.cells.iter().map(|cell| cell.centre);
-    match chance.weighted(&[(84.0, 0), (4.0, 1), (2.5, 2), (2.5, 3), (1.0, 4), (4.0, 5), (2.0, 6)]) {
+    match chance.weighted(&[(84.0, 0), (4.0, 1), (2.5, 2), (2.5, 3), (1.0, 4), (4.0, 5), (2.0, 6)])
+    {
         0 => {}
         1 => {
             let grid = plan.sides.iter().map(|side| side.line.clone()).collect();
@@ -88,7 +96,8 @@ pub fn floor(plan: &Plan, route: &Line, corridor: f32, scheme: Scheme, sheet: &m
         }
         3 => {
             let (radius, share) = (corridor * chance.size(0.05, 0.16), chance.range(0.5, 1.4));
-            let pellets = centres().filter(|_| chance.odds(share)).map(|at| circle(at, radius)).collect();
+            let pellets =
+                centres().filter(|_| chance.odds(share)).map(|at| circle(at, radius)).collect();
             sheet.fill(pellets, chance.against(scheme.floor, Chance::colour));
         }
         4 => {
@@ -98,7 +107,8 @@ pub fn floor(plan: &Plan, route: &Line, corridor: f32, scheme: Scheme, sheet: &m
             }
         }
         5 => {
-            let (shake, share) = (chance.sometimes(0.5, 0.0, 0.2) * corridor, chance.range(0.4, 1.6));
+            let (shake, share) =
+                (chance.sometimes(0.5, 0.0, 0.2) * corridor, chance.range(0.4, 1.6));
             let drawn = route.iter().take((share * route.len() as f32) as usize);
             let line = drawn.map(|&at| at + chance.jitter(shake)).collect();
             let colour = chance.against(scheme.wall, Chance::vivid);
@@ -112,7 +122,13 @@ pub fn floor(plan: &Plan, route: &Line, corridor: f32, scheme: Scheme, sheet: &m
 }
 
 /// Captions, cartoons, panels and a frame round the mazes. Returns the area that they all take.
-pub fn surroundings(mazes: Rect, signs: &[Rect], scheme: Scheme, sheet: &mut Sheet, chance: &mut Chance) -> Rect {
+pub fn surroundings(
+    mazes: Rect,
+    signs: &[Rect],
+    scheme: Scheme,
+    sheet: &mut Sheet,
+    chance: &mut Chance,
+) -> Rect {
     let signed = signs.iter().fold(mazes, |all, &sign| all.union(sign));
     let mut all = signed;
     let ink = chance.against(scheme.paper, Chance::dark);
@@ -121,15 +137,21 @@ pub fn surroundings(mazes: Rect, signs: &[Rect], scheme: Scheme, sheet: &mut She
         let (depth, breadth) = (chance.size(0.35, 2.0), mazes.size().dot(out.perp().abs()));
         let gap = chance.size(0.35, 2.5);
         let along = out.perp() * chance.sometimes(0.7, -0.45, 0.45) * breadth;
-        let beside = |depth: f32| mazes.centre() + along + out * (mazes.size().dot(out.abs()) / 2.0 + gap + depth / 2.0);
+        let beside = |depth: f32| {
+            mazes.centre() + along + out * (mazes.size().dot(out.abs()) / 2.0 + gap + depth / 2.0)
+        };
         let length = breadth * chance.range(0.2, 1.0);
         let kind = chance.weighted(&[(5.0, 0), (3.0, 1), (2.0, 2), (1.0, 3)]);
         let area = match kind {
             0 => Rect::centred(beside(depth), out.abs() * depth + out.perp().abs() * length),
             1 => Rect::centred(beside(1.0 + 2.0 * depth), Vec2::splat(1.0 + 2.0 * depth)),
-            _ => Rect::centred(beside(2.5 * depth), out.abs() * 2.5 * depth + out.perp().abs() * 1.5 * length),
+            _ => Rect::centred(
+                beside(2.5 * depth),
+                out.abs() * 2.5 * depth + out.perp().abs() * 1.5 * length,
+            ),
         };
-        if signs.iter().any(|sign| sign.min.cmplt(area.max).all() && area.min.cmplt(sign.max).all()) {
+        if signs.iter().any(|sign| sign.min.cmplt(area.max).all() && area.min.cmplt(sign.max).all())
+        {
             continue;
         }
         let colour = if chance.odds(0.6) { ink } else { chance.colour() };
@@ -145,13 +167,17 @@ pub fn surroundings(mazes: Rect, signs: &[Rect], scheme: Scheme, sheet: &mut She
         all = all.union(area);
     }
     if chance.odds(0.04) {
-        let tufts = subdivided(&mazes.grown(chance.range(0.7, 1.5)).outline(), chance.size(1.5, 4.0));
+        let tufts =
+            subdivided(&mazes.grown(chance.range(0.7, 1.5)).outline(), chance.size(1.5, 4.0));
         let (size, picture) = (Vec2::splat(chance.size(0.3, 0.9)), emoji(chance));
-        tufts.into_iter().for_each(|at| sheet.sprite(picture, Rect::centred(at + chance.jitter(0.4), size), 1.0));
+        tufts.into_iter().for_each(|at| {
+            sheet.sprite(picture, Rect::centred(at + chance.jitter(0.4), size), 1.0)
+        });
         all = all.union(mazes.grown(1.5));
     }
     if chance.odds(0.03) {
-        let dots = mazes.grown(chance.range(0.3, 1.2)).outline().into_iter().map(|at| circle(at, 0.18));
+        let dots =
+            mazes.grown(chance.range(0.3, 1.2)).outline().into_iter().map(|at| circle(at, 0.18));
         sheet.fill(dots.collect(), chance.vivid());
     }
     if chance.odds(0.16) {
@@ -169,7 +195,8 @@ pub fn panel(area: Rect, sheet: &mut Sheet, chance: &mut Chance) {
     let height = chance.size(0.4, 1.0).min(area.size().min_element() / 2.2);
     for _ in 0..chance.count(1, 8) {
         let size = vec2((height * chance.range(1.0, 7.0)).min(area.size().x), 2.0 * height);
-        let button = Rect::centred(chance.within(area.min + size / 2.0, area.max - size / 2.0), size);
+        let button =
+            Rect::centred(chance.within(area.min + size / 2.0, area.max - size / 2.0), size);
         match chance.count(0, 4) {
             0 => sheet.fill(vec![button.outline()], chance.vivid()),
             1 | 2 => sheet.stroke(vec![button.outline()], Pen::round(0.07), ink),
@@ -214,8 +241,12 @@ pub fn frame(inner: Rect, ink: Colour, sheet: &mut Sheet, chance: &mut Chance) -
 /// What the page lies on: a desk, a screen's edge or a photograph.
 pub fn table(area: Rect, sheet: &mut Sheet, chance: &mut Chance) {
     let ground = if chance.odds(0.4) { chance.dark() } else { chance.colour() };
-    let (shade, grain) = (ground.lerp(chance.colour(), chance.sometimes(0.7, 0.0, 0.8)), chance.size(0.08, 2.0));
-    sheet.fill(vec![area.grown(area.size().max_element()).outline()], chance.texture([ground, shade], grain));
+    let (shade, grain) =
+        (ground.lerp(chance.colour(), chance.sometimes(0.7, 0.0, 0.8)), chance.size(0.08, 2.0));
+    sheet.fill(
+        vec![area.grown(area.size().max_element()).outline()],
+        chance.texture([ground, shade], grain),
+    );
     for _ in 0..chance.pick(&[0, 0, 0, 1, 2, 4]) {
         collage(area, chance.range(0.3, 1.4).min(1.0), sheet, chance);
     }
@@ -227,7 +258,8 @@ pub fn table(area: Rect, sheet: &mut Sheet, chance: &mut Chance) {
 /// Faint words and lines over everything.
 pub fn watermark(area: Rect, sheet: &mut Sheet, chance: &mut Chance) {
     let ink = Ink::Flat(BLACK.lerp(WHITE, chance.range(0.3, 1.0)), chance.range(0.15, 0.55));
-    let (heading, height) = (Vec2::from_angle(chance.sometimes(0.6, -0.9, 0.9)), chance.size(0.5, 2.5));
+    let (heading, height) =
+        (Vec2::from_angle(chance.sometimes(0.6, -0.9, 0.9)), chance.size(0.5, 2.5));
     for _ in 0..chance.count(1, 8) {
         let at = chance.within(area.min, area.max);
         sheet.babble(at, vec2(6.0, 1.0) * height, heading, ink.clone(), chance);

@@ -20,12 +20,18 @@ pub fn draw(area: Rect, scheme: Scheme, sheet: &mut Sheet, chance: &mut Chance) 
         1 | 2 => crossword(area, pen, scheme, sheet, chance),
         3 => {
             let mut walls = vec![area.outline()];
-            rooms(area, &mut walls, &mut |room, chance| {
-                let size = vec2(0.6 * room.size().x, 0.5);
-                sheet.babble(room.centre(), size, Vec2::X, ink.into(), chance);
-                let corner = Rect::centred(room.min + 0.8, chance.within(Vec2::splat(0.5), Vec2::ONE));
-                sheet.stroke(vec![corner.outline()], Pen::round(0.04), ink);
-            }, chance);
+            rooms(
+                area,
+                &mut walls,
+                &mut |room, chance| {
+                    let size = vec2(0.6 * room.size().x, 0.5);
+                    sheet.babble(room.centre(), size, Vec2::X, ink.into(), chance);
+                    let corner =
+                        Rect::centred(room.min + 0.8, chance.within(Vec2::splat(0.5), Vec2::ONE));
+                    sheet.stroke(vec![corner.outline()], Pen::round(0.04), ink);
+                },
+                chance,
+            );
             sheet.stroke(walls, pen, ink);
         }
         4 => {
@@ -37,9 +43,13 @@ pub fn draw(area: Rect, scheme: Scheme, sheet: &mut Sheet, chance: &mut Chance) 
         }
         5 => {
             let (largest, are_round) = (chance.size(0.4, 2.0), chance.odds(0.5));
-            let count = (area.size().element_product() / largest.powi(2) * chance.range(0.05, 0.3)) as usize;
+            let count = (area.size().element_product() / largest.powi(2) * chance.range(0.05, 0.3))
+                as usize;
             let mut obstacle = |_| {
-                let (at, size) = (chance.within(area.min, area.max), chance.within(Vec2::splat(0.3), Vec2::splat(2.0)) * largest);
+                let (at, size) = (
+                    chance.within(area.min, area.max),
+                    chance.within(Vec2::splat(0.3), Vec2::splat(2.0)) * largest,
+                );
                 if are_round { circle(at, size.x / 2.0) } else { Rect::centred(at, size).outline() }
             };
             sheet.fill((0..=count).map(&mut obstacle).collect(), ink);
@@ -78,8 +88,11 @@ fn squares(area: Rect, side: f32) -> impl Iterator<Item = Rect> {
 
 /// Also a sudoku, a table or a game's board.
 fn crossword(area: Rect, pen: Pen, scheme: Scheme, sheet: &mut Sheet, chance: &mut Chance) {
-    let (black, missing, lettered) =
-        (chance.sometimes(0.6, 0.1, 0.35), chance.sometimes(0.3, 0.3, 0.7), chance.sometimes(0.7, 0.1, 1.0));
+    let (black, missing, lettered) = (
+        chance.sometimes(0.6, 0.1, 0.35),
+        chance.sometimes(0.3, 0.3, 0.7),
+        chance.sometimes(0.7, 0.1, 1.0),
+    );
     let cells: Vec<_> = squares(area, 1.0).filter(|_| !chance.odds(missing)).collect();
     sheet.stroke(cells.iter().map(|cell| cell.outline()).collect(), pen, scheme.wall);
     let height = chance.range(0.25, 0.6);
@@ -93,14 +106,20 @@ fn crossword(area: Rect, pen: Pen, scheme: Scheme, sheet: &mut Sheet, chance: &m
 }
 
 /// A floor plan: splits an area by walls with doors in them, and has `furnish` fill each room.
-fn rooms(area: Rect, walls: &mut Vec<Line>, furnish: &mut dyn FnMut(Rect, &mut Chance), chance: &mut Chance) {
+fn rooms(
+    area: Rect,
+    walls: &mut Vec<Line>,
+    furnish: &mut dyn FnMut(Rect, &mut Chance),
+    chance: &mut Chance,
+) {
     if area.size().max_element() < chance.range(4.0, 8.0) {
         return furnish(area, chance);
     }
     let axis = if area.size().x > area.size().y { Vec2::X } else { Vec2::Y };
     let cut = axis * area.size() * chance.range(0.35, 0.65);
     let (first, second) = (area.min + cut, area.max - axis * area.size() + cut);
-    let (door, along) = (first.lerp(second, chance.range(0.25, 0.75)), (second - first).normalize() / 2.0);
+    let (door, along) =
+        (first.lerp(second, chance.range(0.25, 0.75)), (second - first).normalize() / 2.0);
     let swing = crate::geometry::bend(door + along, door + along + axis, door - along + axis, 5);
     walls.extend([vec![first, door - along], vec![door + along, second]]);
     if chance.odds(0.6) {

@@ -133,10 +133,17 @@ pub struct Signs {
 }
 
 /// Draws the signs of both ends, in a maze whose corridors are `corridor` wide.
-pub fn signs(ends: &[End; 2], plan: &Plan, corridor: f32, scheme: Scheme, chance: &mut Chance) -> Signs {
+pub fn signs(
+    ends: &[End; 2],
+    plan: &Plan,
+    corridor: f32,
+    scheme: Scheme,
+    chance: &mut Chance,
+) -> Signs {
     let usual = choose_sign(ends[usize::from(ends[0].kind == Kind::Opening)].kind, chance);
     let writer = Signwriter::new(usual, scheme, chance);
-    let (mut under_walls, mut over_walls, mut areas) = (Sheet::default(), Sheet::default(), Vec::new());
+    let (mut under_walls, mut over_walls, mut areas) =
+        (Sheet::default(), Sheet::default(), Vec::new());
     let (is_in_gap, are_capped, are_under) = (chance.odds(0.3), chance.odds(0.1), chance.odds(0.2));
     let (bulk, has_words_too) = (chance.range(0.0, 1.0), chance.odds(0.25));
     let mut are_ordered = false;
@@ -145,7 +152,9 @@ pub fn signs(ends: &[End; 2], plan: &Plan, corridor: f32, scheme: Scheme, chance
         if let Some(side) = end.side.filter(|_| are_capped && end.kind != Kind::Sealed) {
             cap(plan, side, corridor, &writer, is_finish, &mut under_walls, chance);
         }
-        if let Some(out) = outward.filter(|_| scheme.paper != scheme.floor && end.kind != Kind::Sealed && bulk > 0.4) {
+        if let Some(out) = outward
+            .filter(|_| scheme.paper != scheme.floor && end.kind != Kind::Sealed && bulk > 0.4)
+        {
             let approach = vec![end.at - 0.1 * out, end.at + 6.0 * out * (bulk - 0.35)];
             under_walls.stroke(vec![approach], Pen::new(corridor, LineCap::Butt), scheme.floor);
         }
@@ -154,11 +163,16 @@ pub fn signs(ends: &[End; 2], plan: &Plan, corridor: f32, scheme: Scheme, chance
         }
         let is_alike = ends[0].kind == end.kind && chance.odds(0.85) || !is_finish;
         let sign = if is_alike { usual } else { choose_sign(end.kind, chance) };
-        let is_told = matches!(sign, Sign::Word | Sign::Letter) || sign == Sign::Arrow && outward.is_some();
+        let is_told =
+            matches!(sign, Sign::Word | Sign::Letter) || sign == Sign::Arrow && outward.is_some();
         are_ordered |= is_told || writer.has_telling_colours && sign != Sign::Cartoon;
         if sign == Sign::Cell {
             let block = Rect::centred(end.at, Vec2::splat(corridor)).outline();
-            let outline = if corridor < 0.6 || end.kind == Kind::Signposted { block } else { plan.cells[end.cell].outline.clone() };
+            let outline = if corridor < 0.6 || end.kind == Kind::Signposted {
+                block
+            } else {
+                plan.cells[end.cell].outline.clone()
+            };
             under_walls.fill(vec![outline], writer.colour(is_finish));
             continue;
         }
@@ -168,8 +182,12 @@ pub fn signs(ends: &[End; 2], plan: &Plan, corridor: f32, scheme: Scheme, chance
         });
         let mut spot = Spot { at: end.at, size: 0.0, heading, away: Vec2::ZERO, is_finish };
         match (end.side, outward) {
-            (Some(side), Some(out)) if end.kind == Kind::Sealed || !is_in_gap || sign == Sign::Word => {
-                let clear = (1.0 - corridor) / 2.0 + chance.range(-0.1, 0.6) + chance.sometimes(0.2, 0.0, 1.0);
+            (Some(side), Some(out))
+                if end.kind == Kind::Sealed || !is_in_gap || sign == Sign::Word =>
+            {
+                let clear = (1.0 - corridor) / 2.0
+                    + chance.range(-0.1, 0.6)
+                    + chance.sometimes(0.2, 0.0, 1.0);
                 (spot.at, spot.away) = (plan.sides[side].middle() + out * clear, out);
                 spot.size = match sign {
                     Sign::Arrow => between(0.6, 3.6),
@@ -179,14 +197,18 @@ pub fn signs(ends: &[End; 2], plan: &Plan, corridor: f32, scheme: Scheme, chance
                 };
             }
             _ if end.kind == Kind::MarkedRoom => {
-                spot.size = end.radius * if sign == Sign::Word { between(0.3, 0.5) } else { between(0.5, 1.7) };
+                spot.size = end.radius
+                    * if sign == Sign::Word { between(0.3, 0.5) } else { between(0.5, 1.7) };
             }
             _ => {
-                spot.at += chance.jitter(0.1 * corridor) + outward.unwrap_or_default() * chance.range(-0.5, 0.2);
+                spot.at += chance.jitter(0.1 * corridor)
+                    + outward.unwrap_or_default() * chance.range(-0.5, 0.2);
                 spot.size = match sign {
                     Sign::Word => between(0.25, 0.5),
                     Sign::Cartoon | Sign::Arrow => corridor * between(0.7, 1.5),
-                    Sign::Disc | Sign::Square => corridor * between(0.3, 1.1) * chance.pick(&[0.5, 1.0, 1.0, 1.0, 1.0, 1.4]),
+                    Sign::Disc | Sign::Square => {
+                        corridor * between(0.3, 1.1) * chance.pick(&[0.5, 1.0, 1.0, 1.0, 1.0, 1.4])
+                    }
                     _ => corridor * between(0.55, 1.05),
                 };
             }
@@ -195,9 +217,14 @@ pub fn signs(ends: &[End; 2], plan: &Plan, corridor: f32, scheme: Scheme, chance
         let area = writer.draw(sign, &spot, sheet, chance);
         areas.push(area);
         if has_words_too && spot.away != Vec2::ZERO {
-            let second = if sign == Sign::Arrow { chance.pick(&[Sign::Word, Sign::Cartoon]) } else { Sign::Word };
+            let second = if sign == Sign::Arrow {
+                chance.pick(&[Sign::Word, Sign::Cartoon])
+            } else {
+                Sign::Word
+            };
             let away = chance.pick(&[spot.away, spot.away, spot.away.perp(), -spot.away.perp()]);
-            let size = if second == Sign::Word { chance.range(0.5, 1.1) } else { chance.range(1.5, 4.0) };
+            let size =
+                if second == Sign::Word { chance.range(0.5, 1.1) } else { chance.range(1.5, 4.0) };
             let at = area.centre() + away * (0.2 + area.size().dot(away.abs()) / 2.0);
             let at = if away == spot.away { at } else { at + spot.away * size / 2.0 };
             areas.push(writer.draw(second, &Spot { at, size, away, ..spot }, sheet, chance));

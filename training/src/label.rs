@@ -48,8 +48,10 @@ impl Label {
         }
         let route: Vec<_> = self.route.iter().copied().map(Vec2::from).collect();
         let route = subdivided(&route, self.corridor);
-        let between_ends = route.iter().filter(|at| at.distance(start) > near && at.distance(end) > room);
-        let missed = between_ends.filter(|&&at| distance_to_line(at, &path) > 1.5 * self.corridor + 1.0);
+        let between_ends =
+            route.iter().filter(|at| at.distance(start) > near && at.distance(end) > room);
+        let missed =
+            between_ends.filter(|&&at| distance_to_line(at, &path) > 1.5 * self.corridor + 1.0);
         (self.unique && 50 * missed.count() > route.len()).then_some("it skips part of the route")
     }
 }

@@ -63,7 +63,8 @@ impl Lens {
         angle += FRAC_PI_2 * chance.sometimes(0.05, 1.0, 4.0).floor();
         let stretch = chance.sometimes(if is_photo { 0.5 } else { 0.14 }, -0.22, 0.22).exp();
         let mirror = if chance.odds(0.03) { -1.0 } else { 1.0 };
-        lens.turn = Mat2::from_angle(angle) * Mat2::from_diagonal(vec2(mirror * stretch, 1.0 / stretch));
+        lens.turn =
+            Mat2::from_angle(angle) * Mat2::from_diagonal(vec2(mirror * stretch, 1.0 / stretch));
         let tilt = chance.sometimes(if is_photo { 0.7 } else { 0.02 }, 0.0, 0.45);
         lens.tilt = chance.direction() * tilt / page.size().length();
         lens

@@ -27,7 +27,8 @@ impl Lesson {
     pub fn new(seed: u64) -> Self {
         let chance = &mut Chance::new(seed);
         // The reader works near 8 pixels. It needs the others to tell how far it is from that.
-        let widths = chance.weighted(&[(82.0, [5.0, 13.0]), (8.0, [2.0, 5.0]), (10.0, [13.0, 36.0])]);
+        let widths =
+            chance.weighted(&[(82.0, [5.0, 13.0]), (8.0, [2.0, 5.0]), (10.0, [13.0, 36.0])]);
         let corridor = chance.size(widths[0], widths[1]);
         let cells = SIDE as f32 / (1.3 * corridor) * chance.size(0.7, 1.5);
         let recipe = Recipe::random(cells.clamp(3.0, 40.0), chance);
@@ -36,11 +37,13 @@ impl Lesson {
         let (lens, corner) = window(&scene, &whole, chance);
 
         // Files are seldom at the size that the reader wants, so it sees them resampled.
-        let zooms = chance.weighted(&[(4.0, [1.0, 1.0]), (2.5, [3.0 / corridor, 1.0]), (2.5, [1.1, 2.0])]);
+        let zooms =
+            chance.weighted(&[(4.0, [1.0, 1.0]), (2.5, [3.0 / corridor, 1.0]), (2.5, [1.1, 2.0])]);
         let zoom = chance.size(zooms[0].clamp(0.3, zooms[1]), zooms[1]);
         let shot = camera::shoot(&scene, &lens.zoomed(zoom), chance);
         let shot = camera::resized(&shot, lens.view().max * zoom, lens.size);
-        let [truth, tunnels] = [&scene.truth, &scene.tunnels].map(|sheet| sheet.draw(&lens, None, true));
+        let [truth, tunnels] =
+            [&scene.truth, &scene.tunnels].map(|sheet| sheet.draw(&lens, None, true));
 
         let mut lesson = Self {
             picture: vec![[0; 4]; SIDE * SIDE],
@@ -48,7 +51,8 @@ impl Lesson {
             coarse: vec![[0, 0, 0, 0, 0, (32.0 * corridor.log2()) as u8]; COARSE * COARSE],
         };
         let truths = truth.pixels().iter().zip(tunnels.pixels());
-        for ((x, y, &image::Rgb([r, g, b])), (truth, tunnel)) in shot.enumerate_pixels().zip(truths) {
+        for ((x, y, &image::Rgb([r, g, b])), (truth, tunnel)) in shot.enumerate_pixels().zip(truths)
+        {
             let at = (y as usize + corner.y as usize) * SIDE + x as usize + corner.x as usize;
             lesson.picture[at] = [r, g, b, 255];
             lesson.fine[at] = [truth.red(), truth.green(), truth.blue(), tunnel.red()];
@@ -96,7 +100,10 @@ fn window(scene: &Scene, whole: &Lens, chance: &mut Chance) -> (Lens, Vec2) {
         false => whole.project(chance.pick(&ends).at) + chance.jitter(0.35 * side.x),
     };
     // The reader pads a picture, so its edge is seldom the lesson's.
-    let (first, last) = (-chance.within(Vec2::splat(4.0), Vec2::splat(16.0)), size - side + chance.range(4.0, 16.0));
+    let (first, last) = (
+        -chance.within(Vec2::splat(4.0), Vec2::splat(16.0)),
+        size - side + chance.range(4.0, 16.0),
+    );
     let origin = (aim - side / 2.0).clamp(first.min(last), first.max(last)).round();
     let (min, max) = (origin.max(Vec2::ZERO), (origin + side).min(size));
     (whole.cropped(min, (max - min).to_array().map(|side| side as u32)), min - origin)

@@ -81,7 +81,8 @@ impl Chance {
         let mut tile = Pixmap::new(SIDE as u32, SIDE as u32).expect("a size above 0");
         for (i, pixel) in tile.pixels_mut().iter_mut().enumerate() {
             let (x, y) = (i % SIDE, i / SIDE);
-            let (fine, coarse) = (noise[y * SIDE + (x + y * 5) % SIDE / streak], noise[y / 3 * SIDE + x / 3]);
+            let (fine, coarse) =
+                (noise[y * SIDE + (x + y * 5) % SIDE / streak], noise[y / 3 * SIDE + x / 3]);
             let colour = colours[0].lerp(colours[1], fine + blotch * (coarse - fine));
             let [r, g, b] = colour.to_array().map(|channel| (255.0 * channel) as u8);
             *pixel = ColorU8::from_rgba(r, g, b, 255).premultiply();

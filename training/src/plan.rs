@@ -65,7 +65,8 @@ impl Plan {
 
     fn of_all(polygons: Vec<Line>) -> Self {
         // The offset keeps the lattices' round numbers away from the edges of the bins.
-        let key = |leg: &[Vec2]| ((leg[0] + leg[1]) * 16.0 + 0.3719).floor().to_array().map(|v| v as i32);
+        let key =
+            |leg: &[Vec2]| ((leg[0] + leg[1]) * 16.0 + 0.3719).floor().to_array().map(|v| v as i32);
         let mut owners: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for (cell, outline) in polygons.iter().enumerate() {
             outline.windows(2).for_each(|leg| owners.entry(key(leg)).or_default().push(cell));
@@ -145,7 +146,10 @@ impl Plan {
     pub fn clear_hall(&mut self, area: Rect) {
         for id in 0..self.sides.len() {
             let Side { cell, neighbour: Some(other), .. } = self.sides[id] else { continue };
-            if [cell, other].iter().all(|&c| area.contains(self.cells[c].centre) && !self.cells[c].is_room) {
+            if [cell, other]
+                .iter()
+                .all(|&c| area.contains(self.cells[c].centre) && !self.cells[c].is_room)
+            {
                 self.sides[id].is_wall = false;
                 self.join(cell, other);
             }
@@ -155,7 +159,9 @@ impl Plan {
     /// Makes bridges of about this share of the four-sided cells.
     pub fn weave(&mut self, share: f32, chance: &mut Chance) {
         for cell in 0..self.cells.len() {
-            let Ok(mut sides) = <[usize; 4]>::try_from(&self.cells[cell].sides[..]) else { continue };
+            let Ok(mut sides) = <[usize; 4]>::try_from(&self.cells[cell].sides[..]) else {
+                continue;
+            };
             let centre = self.cells[cell].centre;
             sides.sort_by_key(|&id| ((self.sides[id].middle() - centre).to_angle() * 100.0) as i32);
             sides.rotate_left(chance.count(0, 1));
@@ -189,7 +195,8 @@ impl Plan {
             order.into_iter().partition(|&id| at_room(&self.sides[id]));
         for (ids, loops) in [(corridors, loops), (doors, loops / 4.0)] {
             for id in ids {
-                let Side { cell, neighbour: Some(other), is_wall: true, .. } = self.sides[id] else {
+                let Side { cell, neighbour: Some(other), is_wall: true, .. } = self.sides[id]
+                else {
                     continue;
                 };
                 self.sides[id].is_wall = !(self.join(cell, other) || chance.odds(loops));
@@ -200,7 +207,8 @@ impl Plan {
     /// The sides of a spanning tree, with long corridors or short, and straight or winding.
     fn growing_tree(&self, chance: &mut Chance) -> Vec<usize> {
         let depth_first = chance.pick(&[1.0, 1.0, 0.95, 0.8, 0.4, 0.0]);
-        let (straight, round) = (chance.pick(&[1.0, 1.0, 3.0, 10.0]), chance.pick(&[0.0, 0.0, 8.0]));
+        let (straight, round) =
+            (chance.pick(&[1.0, 1.0, 3.0, 10.0]), chance.pick(&[0.0, 0.0, 8.0]));
         let middle = self.bounds().centre();
         let first = chance.count(0, self.cells.len() - 1);
         let (mut tree, mut growing) = (Vec::new(), vec![(first, Vec2::ZERO)]);

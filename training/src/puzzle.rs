@@ -31,13 +31,15 @@ impl Puzzle {
     pub fn new(recipe: Recipe, pitch: f32, chance: &mut Chance) -> Self {
         let scene = Scene::new(recipe, chance);
         let lens = scene.lens.framing(scene.area, pitch);
-        let place = |at: Vec2| (lens.project(at) - 0.5).clamp(Vec2::ZERO, lens.view().max - 1.0).to_array();
+        let place =
+            |at: Vec2| (lens.project(at) - 0.5).clamp(Vec2::ZERO, lens.view().max - 1.0).to_array();
         let mut label = Label { kind: Some("none".into()), ..Label::default() };
         if let Some(answer) = scene.answers.first() {
             let kinds = [(recipe.mazes > 1, "several"), (recipe.bridges > 0.0, "weave")];
             let [start, end] = answer.ends;
             // A taut path strays further from the middle of cells that are large or uneven.
-            let is_even = matches!(recipe.lattice, Lattice::Squares | Lattice::Hexagons | Lattice::Triangles);
+            let is_even =
+                matches!(recipe.lattice, Lattice::Squares | Lattice::Hexagons | Lattice::Triangles);
             label = Label {
                 kind: kinds.into_iter().find(|kind| kind.0).map(|kind| kind.1.into()),
                 ends: format!("{:?}+{:?}", start.kind, end.kind).to_lowercase(),
@@ -52,7 +54,13 @@ impl Puzzle {
                 ..label
             };
         }
-        let walls = scene.truth.draw(&lens, None, true).pixels().iter().map(|truth| truth.green() > 127).collect();
+        let walls = scene
+            .truth
+            .draw(&lens, None, true)
+            .pixels()
+            .iter()
+            .map(|truth| truth.green() > 127)
+            .collect();
         Self { picture: camera::shoot(&scene, &lens, chance), label, walls }
     }
 }

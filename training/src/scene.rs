@@ -49,16 +49,23 @@ impl Recipe {
         }
         let mazes = chance.weighted(&[(90.0, 1), (6.0, 0), (2.5, 2), (1.5, 4)]);
         let stretch = chance.sometimes(0.5, -0.3, 0.3).exp();
-        let ends = Some(ends::kinds(lattice == Lattice::Rings, chance)).filter(|_| chance.odds(0.98));
-        let is_signed = ends.is_some_and(|ends| ends.iter().all(|&end| end != Kind::Opening && end != Kind::Room));
+        let ends =
+            Some(ends::kinds(lattice == Lattice::Rings, chance)).filter(|_| chance.odds(0.98));
+        let is_signed = ends
+            .is_some_and(|ends| ends.iter().all(|&end| end != Kind::Opening && end != Kind::Room));
         let is_sparse = cells < 9.0 || walls.style == Style::Freehand;
         Self {
             lattice,
-            extent: (vec2(stretch, 1.0 / stretch) * cells / (mazes as f32).sqrt().max(1.0)).max(Vec2::splat(3.0)),
+            extent: (vec2(stretch, 1.0 / stretch) * cells / (mazes as f32).sqrt().max(1.0))
+                .max(Vec2::splat(3.0)),
             walls,
             ends,
             loops: chance.sometimes(if is_sparse { 0.45 } else { 0.15 }, 0.01, 0.25),
-            halls: if walls.style == Style::Tubes { 0.0 } else { chance.sometimes(if is_sparse { 0.3 } else { 0.1 }, 0.01, 0.07) },
+            halls: if walls.style == Style::Tubes {
+                0.0
+            } else {
+                chance.sometimes(if is_sparse { 0.3 } else { 0.1 }, 0.01, 0.07)
+            },
             bridges: if has_bridges { chance.range(0.15, 1.0) } else { 0.0 },
             spare_openings: chance.sometimes(if is_signed { 0.15 } else { 0.0 }, 1.0, 4.0) as usize,
             mazes,
@@ -112,7 +119,11 @@ impl Scene {
             let corner = Rect::around(cells.iter().flatten().copied()).min;
             let shift = vec2((i % 2) as f32, (i / 2) as f32) * step.ceil() - corner;
             cells.iter_mut().flatten().for_each(|at| *at += shift);
-            let holes = if !recipe.is_plain && chance.odds(0.1) { punch_holes(&mut cells, chance) } else { Vec::new() };
+            let holes = if !recipe.is_plain && chance.odds(0.1) {
+                punch_holes(&mut cells, chance)
+            } else {
+                Vec::new()
+            };
             holes.into_iter().for_each(|hole| scene.fill_hole(hole, chance));
             let plan = scene.add_maze(Plan::new(cells), &mut signs, chance);
             floors.extend(walls::floor(&plan));
@@ -135,7 +146,8 @@ impl Scene {
                 self.sheet.fill(cells, self.scheme.wall);
             }
             2 if area.size().min_element() > 1.5 => {
-                let place = Rect::centred(area.centre(), Vec2::splat(0.7 * area.size().min_element()));
+                let place =
+                    Rect::centred(area.centre(), Vec2::splat(0.7 * area.size().min_element()));
                 self.sheet.cartoon(Subject::Anything, place, self.scheme.wall, chance);
             }
             _ => {}
@@ -161,10 +173,16 @@ impl Scene {
         }
         plan.carve(self.recipe.loops, chance);
         let Some(ends) = ends else {
-            walls.draw(&plan, self.scheme, [&mut self.sheet, &mut self.truth, &mut self.tunnels], chance);
+            walls.draw(
+                &plan,
+                self.scheme,
+                [&mut self.sheet, &mut self.truth, &mut self.tunnels],
+                chance,
+            );
             return plan;
         };
-        let route = [&[ends[0].at][..], &plan.route(ends[0].cell, ends[1].cell), &[ends[1].at]].concat();
+        let route =
+            [&[ends[0].at][..], &plan.route(ends[0].cell, ends[1].cell), &[ends[1].at]].concat();
         let signs = ends::signs(&ends, &plan, walls.corridor(), self.scheme, chance);
         let mut drawn = Sheet::default();
         walls.draw(&plan, self.scheme, [&mut drawn, &mut self.truth, &mut self.tunnels], chance);
@@ -198,10 +216,12 @@ impl Scene {
             false if is_inset => mazes.grown(chance.sometimes(0.4, 0.0, 1.0) - walls.width / 2.0),
             // The picture's edge may be all the outer wall that there is.
             true => signed.grown(-chance.sometimes(0.3, 0.0, 1.2 * walls.width.max(0.1))),
-            false => clutter::surroundings(mazes, signs, scheme, &mut around, chance).grown(chance.size(0.1, 2.5)),
+            false => clutter::surroundings(mazes, signs, scheme, &mut around, chance)
+                .grown(chance.size(0.1, 2.5)),
         };
         let is_on_table = is_inset || !is_tight && chance.odds(if is_photo { 0.5 } else { 0.06 });
-        self.area = if is_on_table { page.union(signed).grown(chance.size(0.3, 4.0)) } else { page };
+        self.area =
+            if is_on_table { page.union(signed).grown(chance.size(0.3, 4.0)) } else { page };
         let everything = self.area.grown(0.4 * self.area.size().max_element());
         if is_on_table {
             clutter::table(self.area, &mut under, chance);

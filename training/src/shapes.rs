@@ -134,7 +134,8 @@ fn contour(chance: &mut Chance) -> Box<dyn Fn(f32) -> f32> {
     match chance.weighted(&[(6.0, 0), (0.5, 3), (1.5, 4), (0.3, 5), (0.8, 6), (0.4, 8), (2.0, 1)]) {
         0 => Box::new(|_| 1.0),
         1 => {
-            let waves = [2.0, 3.0, 5.0].map(|n| (n, chance.range(0.0, 0.4) / n, chance.range(0.0, TAU)));
+            let waves =
+                [2.0, 3.0, 5.0].map(|n| (n, chance.range(0.0, 0.4) / n, chance.range(0.0, TAU)));
             let wave = |angle: f32, (n, height, phase): (f32, f32, f32)| {
                 height * (n * angle + phase).sin()
             };
@@ -156,7 +157,11 @@ fn rings(radius: f32, chance: &mut Chance) -> Vec<Line> {
     let mut sectors = vec![((TAU * room / chance.range(0.95, 1.3)) as usize).max(4)];
     for ring in 1..((radius - room / 2.0) as usize).max(2) {
         let last = sectors[ring - 1];
-        sectors.push(if TAU * (room + ring as f32) / last as f32 > longest { 2 * last } else { last });
+        sectors.push(if TAU * (room + ring as f32) / last as f32 > longest {
+            2 * last
+        } else {
+            last
+        });
     }
     // An arc has two legs for each cell that lies outside it, so that both have the same corners.
     let arc = |ring: usize, sector: usize, of: usize| {
@@ -196,10 +201,15 @@ fn cut_to_figure(cells: &mut Vec<Line>, chance: &mut Chance) {
         // A figure with limbs and a ragged edge, such as an animal or a letter.
         let limb = |_| {
             let [a, b] = [(); 2].map(|()| chance.within(whole.min, whole.max));
-            ([a, whole.centre().lerp(b, 0.3), b], chance.range(0.1, 0.25) * whole.size().min_element())
+            (
+                [a, whole.centre().lerp(b, 0.3), b],
+                chance.range(0.1, 0.25) * whole.size().min_element(),
+            )
         };
         let limbs: Vec<_> = (0..4).map(limb).collect();
-        let is_in = |at: Vec2| limbs.iter().any(|(line, width)| distance_to_line(at, line) < width.max(1.6));
+        let is_in = |at: Vec2| {
+            limbs.iter().any(|(line, width)| distance_to_line(at, line) < width.max(1.6))
+        };
         cells.retain(|cell| is_in(centre_of(cell)));
         return;
     }

@@ -93,7 +93,8 @@ impl Sheet {
                 Item::Sprite(picture, area, opacity) => {
                     let step = area.size() / picture.width() as f32;
                     let quality = FilterQuality::Bilinear;
-                    let paint = PixmapPaint { opacity: *opacity, quality, ..PixmapPaint::default() };
+                    let paint =
+                        PixmapPaint { opacity: *opacity, quality, ..PixmapPaint::default() };
                     let place = local(lens, area.centre())
                         .pre_translate(-area.size().x / 2.0, -area.size().y / 2.0)
                         .pre_scale(step.x, step.y);
@@ -151,13 +152,15 @@ fn paint<'a>(ink: &'a Ink, lens: &Lens, is_smooth: bool) -> Paint<'a> {
                 GradientStop::new(i as f32 / (colours.len() - 1) as f32, colour(flat, 1.0))
             };
             let stops = colours.iter().enumerate().map(stop).collect();
-            let shader = LinearGradient::new(from, to, stops, SpreadMode::Pad, Transform::identity());
+            let shader =
+                LinearGradient::new(from, to, stops, SpreadMode::Pad, Transform::identity());
             paint.shader = shader.unwrap_or(paint.shader);
         }
         Ink::Texture(tile, grain) => {
             let place = local(lens, Vec2::ZERO).pre_scale(*grain, *grain);
             let tile = tile.as_ref().as_ref();
-            paint.shader = Pattern::new(tile, SpreadMode::Repeat, FilterQuality::Bilinear, 1.0, place);
+            paint.shader =
+                Pattern::new(tile, SpreadMode::Repeat, FilterQuality::Bilinear, 1.0, place);
         }
     }
     paint

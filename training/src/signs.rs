@@ -82,7 +82,13 @@ impl Signwriter {
     pub fn new(sign: Sign, scheme: Scheme, chance: &mut Chance) -> Self {
         let hues = chance.weighted(&HUES);
         let is_drawn = matches!(sign, Sign::Arrow | Sign::Letter | Sign::Word | Sign::Cross);
-        let in_ink = if is_drawn { 0.55 } else if sign == Sign::Cell { 0.0 } else { 0.08 };
+        let in_ink = if is_drawn {
+            0.55
+        } else if sign == Sign::Cell {
+            0.0
+        } else {
+            0.08
+        };
         let (mut colours, mut has_telling_colours) = ([scheme.wall; 2], false);
         if chance.odds(in_ink) {
             let is_light = scheme.floor.min_element() > 0.6;
@@ -99,7 +105,8 @@ impl Signwriter {
                 *colour = if is_usual { usual } else { other.unwrap_or(WHITE) };
             }
         }
-        let case = chance.pick(&[str::to_uppercase, str::to_uppercase, str::to_lowercase, str::to_owned]);
+        let case =
+            chance.pick(&[str::to_uppercase, str::to_uppercase, str::to_lowercase, str::to_owned]);
         Self {
             colours,
             scheme,
@@ -167,7 +174,10 @@ impl Signwriter {
                 if self.has_rim && !matches!(sign, Sign::Letter | Sign::Word) {
                     sheet.stroke(lines, Pen::round(0.12 * radius), self.scheme.wall);
                 }
-                if matches!(sign, Sign::Disc | Sign::Square) && spot.size > 0.55 && chance.odds(0.15) {
+                if matches!(sign, Sign::Disc | Sign::Square)
+                    && spot.size > 0.55
+                    && chance.odds(0.15)
+                {
                     let letter = outlines(self.letters[end], self.font, 1.1 * radius);
                     sheet.fill(placed(letter, centre, Vec2::X), chance.pick(&[BLACK, WHITE]));
                 }
@@ -189,7 +199,9 @@ fn arrow(chance: &mut Chance) -> (Vec<Line>, Option<f32>) {
     match chance.weighted(&[(5.0, 0), (0.7, 1), (1.2, 2), (3.0, 3)]) {
         0 => (vec![block], None),
         1 => (vec![block], Some(0.12)),
-        2 => (vec![vec![vec2(-0.3, -0.4), vec2(0.4, 0.0), vec2(-0.3, 0.4), vec2(-0.3, -0.4)]], None),
+        2 => {
+            (vec![vec![vec2(-0.3, -0.4), vec2(0.4, 0.0), vec2(-0.3, 0.4), vec2(-0.3, -0.4)]], None)
+        }
         _ => {
             let shaft = bend(tail.with_y(chance.sometimes(0.3, -0.6, 0.6)), Vec2::ZERO, tip, 5);
             (vec![head, shaft], Some(chance.size(0.08, 0.3)))

@@ -95,7 +95,8 @@ impl Walls {
             Style::Freehand => freehand(&lines, pen, scheme, sheet, chance),
             Style::Outlined => {
                 let inner = Pen { width: self.width * chance.range(0.3, 0.8), ..pen };
-                let (shade, other) = (scheme.wall.lerp(chance.pick(&[BLACK, WHITE]), 0.5), chance.colour());
+                let (shade, other) =
+                    (scheme.wall.lerp(chance.pick(&[BLACK, WHITE]), 0.5), chance.colour());
                 let (rim, filling): (Ink, Ink) = chance.pick(&[
                     (ink.clone(), scheme.floor.into()),
                     (ink.clone(), shade.into()),
@@ -119,7 +120,8 @@ impl Walls {
     fn ink(self, area: Rect, scheme: Scheme, chance: &mut Chance) -> Ink {
         let second = chance.against(scheme.floor, Chance::colour);
         if self.style == Style::Hedges || self.width > 0.15 && chance.odds(0.1) {
-            let shade = scheme.wall.lerp(chance.pick(&[BLACK, WHITE, second]), chance.range(0.2, 0.7));
+            let shade =
+                scheme.wall.lerp(chance.pick(&[BLACK, WHITE, second]), chance.range(0.2, 0.7));
             let grain = chance.size(0.03, 0.2);
             return chance.texture([scheme.wall, shade], grain);
         }
@@ -133,7 +135,16 @@ impl Walls {
 
     /// Plain lines, sometimes of several colours or weights, or within a heavier outer wall.
     #[expect(clippy::too_many_arguments)]
-    fn lines(self, plan: &Plan, lines: Vec<Line>, pen: Pen, ink: Ink, scheme: Scheme, sheet: &mut Sheet, chance: &mut Chance) {
+    fn lines(
+        self,
+        plan: &Plan,
+        lines: Vec<Line>,
+        pen: Pen,
+        ink: Ink,
+        scheme: Scheme,
+        sheet: &mut Sheet,
+        chance: &mut Chance,
+    ) {
         let groups = if chance.odds(0.14) { chance.count(2, 5) } else { 1 };
         let are_coloured = chance.odds(0.3);
         sheet.stroke(lines.iter().step_by(groups).cloned().collect(), pen, ink.clone());
@@ -150,19 +161,41 @@ impl Walls {
         if self.width < 0.2 && chance.odds(0.1) {
             let outer = plan.sides.iter().filter(|side| side.is_wall && side.neighbour.is_none());
             let pen = Pen { width: self.width + chance.range(0.05, 0.18), ..pen };
-            let ink = if chance.odds(0.25) { chance.against(scheme.floor, Chance::colour).into() } else { ink };
+            let ink = if chance.odds(0.25) {
+                chance.against(scheme.floor, Chance::colour).into()
+            } else {
+                ink
+            };
             sheet.stroke(outer.map(|side| side.line.clone()).collect(), pen, ink);
         }
     }
 
-    fn tubes(self, plan: &Plan, scheme: Scheme, ink: Ink, sheets: [&mut Sheet; 3], chance: &mut Chance) {
+    fn tubes(
+        self,
+        plan: &Plan,
+        scheme: Scheme,
+        ink: Ink,
+        sheets: [&mut Sheet; 3],
+        chance: &mut Chance,
+    ) {
         let [sheet, truth, tunnels] = sheets;
         let corridor = self.corridor();
         let ways = passages(plan, self.cap == LineCap::Round && chance.odds(0.6));
-        let rooms: Vec<_> =
-            plan.cells.iter().filter(|cell| cell.is_room).map(|cell| cell.outline.clone()).collect();
+        let rooms: Vec<_> = plan
+            .cells
+            .iter()
+            .filter(|cell| cell.is_room)
+            .map(|cell| cell.outline.clone())
+            .collect();
         let room_walls: Vec<_> = (plan.sides.iter())
-            .filter(|side| side.is_wall && side.neighbour.into_iter().chain([side.cell]).any(|cell| plan.cells[cell].is_room))
+            .filter(|side| {
+                side.is_wall
+                    && side
+                        .neighbour
+                        .into_iter()
+                        .chain([side.cell])
+                        .any(|cell| plan.cells[cell].is_room)
+            })
             .map(|side| side.line.clone())
             .collect();
         let (decks, rails, underpasses) = bridges(plan, corridor);
@@ -176,7 +209,8 @@ impl Walls {
             .map(|id| vec![plan.cells[plan.sides[id].cell].centre, plan.sides[id].middle()])
             .collect();
         let longer = |by: f32| -> Vec<Line> {
-            let lengthened = |line: &Line| vec![line[0], line[1] + (line[1] - line[0]).normalize() * by];
+            let lengthened =
+                |line: &Line| vec![line[0], line[1] + (line[1] - line[0]).normalize() * by];
             mouths.iter().map(lengthened).collect()
         };
 
@@ -196,7 +230,9 @@ impl Walls {
         sheet.stroke(ways.clone(), tube(corridor), scheme.floor);
         sheet.stroke(longer(0.08), flat(corridor), scheme.floor);
         let rails = |offset: f32| -> Vec<Line> {
-            let shifted = |(line, across): &(Line, Vec2)| line.iter().map(|&at| at + *across * offset).collect();
+            let shifted = |(line, across): &(Line, Vec2)| {
+                line.iter().map(|&at| at + *across * offset).collect()
+            };
             rails.iter().map(shifted).collect()
         };
         sheet.stroke(rails(rim / 2.0), flat(rim), ink);
@@ -222,7 +258,8 @@ pub fn floor(plan: &Plan) -> Vec<Line> {
 
 /// The standing walls, with the stubs that narrow some doors and lead out of some openings.
 fn standing(plan: &Plan, corridor: f32, chance: &mut Chance) -> Vec<Line> {
-    let (jamb, porch) = (chance.sometimes(0.12, 0.05, 0.2) * corridor, chance.sometimes(0.08, 0.3, 1.5));
+    let (jamb, porch) =
+        (chance.sometimes(0.12, 0.05, 0.2) * corridor, chance.sometimes(0.08, 0.3, 1.5));
     let has_inner_jambs = chance.odds(0.3);
     let mut lines: Vec<Line> = Vec::new();
     for (id, side) in plan.sides.iter().enumerate() {
@@ -234,7 +271,9 @@ fn standing(plan: &Plan, corridor: f32, chance: &mut Chance) -> Vec<Line> {
             let is_outer = side.neighbour.is_none();
             if is_outer && porch > 0.0 {
                 lines.push(vec![tip, tip + plan.outward(id) * porch]);
-            } else if jamb > 0.0 && (is_outer || has_inner_jambs && continues_a_wall(plan, side, tip)) {
+            } else if jamb > 0.0
+                && (is_outer || has_inner_jambs && continues_a_wall(plan, side, tip))
+            {
                 lines.push(vec![tip, tip.lerp(side.middle(), 2.0 * jamb)]);
             }
         }
@@ -244,7 +283,8 @@ fn standing(plan: &Plan, corridor: f32, chance: &mut Chance) -> Vec<Line> {
 
 fn continues_a_wall(plan: &Plan, door: &Side, tip: Vec2) -> bool {
     let onward = (tip - door.middle()).normalize();
-    let cells = plan.cells[door.cell].sides.iter().filter_map(|&id| plan.sides[id].across_from(door.cell));
+    let cells =
+        plan.cells[door.cell].sides.iter().filter_map(|&id| plan.sides[id].across_from(door.cell));
     let mut near = cells.flat_map(|cell| &plan.cells[cell].sides).map(|&id| &plan.sides[id]);
     near.any(|side| side.is_wall && side.middle().distance(tip + 0.5 * onward) < 0.25)
 }
@@ -252,7 +292,8 @@ fn continues_a_wall(plan: &Plan, door: &Side, tip: Vec2) -> bool {
 /// Joins lines that carry straight on from one another, as a pen would draw them.
 fn chained(lines: Vec<Line>) -> Vec<Line> {
     let key = |at: Vec2| (at * 8.0 + 0.3719).floor().to_array().map(|v| v as i32);
-    let (mut chains, mut tips) = (Vec::<Line>::new(), std::collections::BTreeMap::<_, Vec<usize>>::new());
+    let (mut chains, mut tips) =
+        (Vec::<Line>::new(), std::collections::BTreeMap::<_, Vec<usize>>::new());
     for mut line in lines {
         let step = line[line.len() - 1] - line[0];
         if step.x + 1.01 * step.y < 0.0 {
@@ -263,7 +304,8 @@ fn chained(lines: Vec<Line>) -> Vec<Line> {
             let [.., before, tip] = chains[chain][..] else { return false };
             key(tip) == key(line[0]) && (tip - before).normalize().dot(heading) > 0.9
         };
-        let found = tips.get(&key(line[0])).and_then(|chains| chains.iter().find(leads_here)).copied();
+        let found =
+            tips.get(&key(line[0])).and_then(|chains| chains.iter().find(leads_here)).copied();
         tips.entry(key(line[line.len() - 1])).or_default().push(found.unwrap_or(chains.len()));
         match found {
             Some(chain) => chains[chain].extend(&line[1..]),
@@ -294,7 +336,14 @@ fn freehand(lines: &[Line], pen: Pen, scheme: Scheme, sheet: &mut Sheet, chance:
 }
 
 /// The sides lean one way, as in a drawing, or away from a point, as under a camera.
-fn raised(lines: Vec<Line>, pen: Pen, ink: Ink, scheme: Scheme, sheet: &mut Sheet, chance: &mut Chance) {
+fn raised(
+    lines: Vec<Line>,
+    pen: Pen,
+    ink: Ink,
+    scheme: Scheme,
+    sheet: &mut Sheet,
+    chance: &mut Chance,
+) {
     let area = Rect::around(lines.iter().flatten().copied());
     let height = chance.range(0.06, 0.28) * (1.0 - pen.width);
     let (lean, spread) = match chance.odds(0.6) {
@@ -313,20 +362,34 @@ fn raised(lines: Vec<Line>, pen: Pen, ink: Ink, scheme: Scheme, sheet: &mut Shee
         }
     }
     if chance.odds(0.75) {
-        let side = scheme.wall.lerp(chance.pick(&[BLACK, BLACK, scheme.floor]), chance.range(0.2, 0.6));
-        sheet.stroke([1.0, 0.66, 0.33].into_iter().flat_map(|share| lowered(share, Vec2::ZERO)).collect(), pen, side);
+        let side =
+            scheme.wall.lerp(chance.pick(&[BLACK, BLACK, scheme.floor]), chance.range(0.2, 0.6));
+        sheet.stroke(
+            [1.0, 0.66, 0.33].into_iter().flat_map(|share| lowered(share, Vec2::ZERO)).collect(),
+            pen,
+            side,
+        );
     }
     sheet.stroke(lines, pen, ink);
 }
 
-fn hedges(lines: Vec<Line>, pen: Pen, ink: Ink, scheme: Scheme, sheet: &mut Sheet, chance: &mut Chance) {
+fn hedges(
+    lines: Vec<Line>,
+    pen: Pen,
+    ink: Ink,
+    scheme: Scheme,
+    sheet: &mut Sheet,
+    chance: &mut Chance,
+) {
     let (leaf, are_blades) = (pen.width * chance.range(0.1, 0.3), chance.odds(0.4));
     let mut leaves = [Vec::new(), Vec::new()];
-    for at in lines.iter().flat_map(|line| subdivided(line, if leaf < 0.08 { 0.07 } else { 0.14 })) {
+    for at in lines.iter().flat_map(|line| subdivided(line, if leaf < 0.08 { 0.07 } else { 0.14 }))
+    {
         let at = at + chance.jitter(pen.width / 2.0 - 0.5 * leaf);
         let (reach, step) = (chance.direction() * leaf, chance.direction() * leaf);
         let blade = vec![at - 1.6 * reach, at + 0.5 * step, at + 1.6 * reach];
-        let shape = if are_blades { blade } else { circle(at, leaf).into_iter().step_by(4).collect() };
+        let shape =
+            if are_blades { blade } else { circle(at, leaf).into_iter().step_by(4).collect() };
         leaves[chance.count(0, 1)].push(shape);
     }
     if chance.odds(0.5) {
@@ -358,8 +421,13 @@ fn tiles(lines: &[Line], ink: Ink, scheme: Scheme, sheet: &mut Sheet, chance: &m
         0 => sheet.fill(shapes.clone(), ink),
         1 => {
             // As a terminal prints them.
-            let glyph = outlines(chance.pick(&["#", "#", "#", "X", "@", "*", "■", "●"]), font(chance), chance.range(0.33, 0.46));
-            return sheet.fill(middles.flat_map(|at| placed(glyph.clone(), at, Vec2::X)).collect(), ink);
+            let glyph = outlines(
+                chance.pick(&["#", "#", "#", "X", "@", "*", "■", "●"]),
+                font(chance),
+                chance.range(0.33, 0.46),
+            );
+            return sheet
+                .fill(middles.flat_map(|at| placed(glyph.clone(), at, Vec2::X)).collect(), ink);
         }
         _ => {
             let picture = emoji(chance);
@@ -369,9 +437,13 @@ fn tiles(lines: &[Line], ink: Ink, scheme: Scheme, sheet: &mut Sheet, chance: &m
     }
     if joint > 0.0 && chance.odds(0.4) {
         let area = Rect::around(shapes.iter().flatten().copied());
-        let steps = |from: f32, to: f32| (0..=(2.0 * (to - from)).round() as usize).map(move |i| from + i as f32 / 2.0);
-        let across = steps(area.min.y, area.max.y).map(|y| vec![area.min.with_y(y), area.max.with_y(y)]);
-        let down = steps(area.min.x, area.max.x).map(|x| vec![area.min.with_x(x), area.max.with_x(x)]);
+        let steps = |from: f32, to: f32| {
+            (0..=(2.0 * (to - from)).round() as usize).map(move |i| from + i as f32 / 2.0)
+        };
+        let across =
+            steps(area.min.y, area.max.y).map(|y| vec![area.min.with_y(y), area.max.with_y(y)]);
+        let down =
+            steps(area.min.x, area.max.x).map(|x| vec![area.min.with_x(x), area.max.with_x(x)]);
         let grid = Ink::Flat(BLACK.lerp(WHITE, chance.range(0.0, 0.8)), chance.range(0.3, 1.0));
         sheet.stroke(across.chain(down).collect(), Pen::new(joint / 2.0, LineCap::Butt), grid);
     } else if joint > 0.0 {
@@ -387,7 +459,8 @@ fn passages(plan: &Plan, are_curved: bool) -> Vec<Line> {
     for cell in &plan.cells {
         let open = cell.sides.iter().map(|&id| &plan.sides[id]).filter(|side| !side.is_wall);
         let has_mouth = open.clone().any(|side| side.neighbour.is_none());
-        let doors: Vec<_> = open.filter(|side| side.neighbour.is_some()).map(Side::middle).collect();
+        let doors: Vec<_> =
+            open.filter(|side| side.neighbour.is_some()).map(Side::middle).collect();
         match doors[..] {
             [a, b] if are_curved && !has_mouth => ways.push(bend(a, cell.centre, b, 4)),
             _ => ways.extend(doors.iter().map(|&door| vec![cell.centre, door])),

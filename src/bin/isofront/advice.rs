@@ -1,18 +1,17 @@
 //! Which option would settle an error. The library names the cause, and knows no options.
 
-use isofront::{Doubt, Error};
+use isofront::Error;
 
 pub fn for_error(error: &Error) -> Option<&'static str> {
     Some(match error.cause() {
-        Error::NoMaze(Doubt::NoWalls) => {
-            "say what is wall with --ink and --threshold, or give --from and --to; --explain FILE draws what was seen"
+        Error::OnUnknown(_) => "add --unknown free to allow those",
+        Error::NotWhole(_) => "add --world if it is a map coordinate",
+        Error::NoGeoreference => "leave out --world, and give points in pixels",
+        Error::UnclearUnit(_) => "put its .prj beside it, or give the size of a cell with --cell",
+        Error::UnclearColumn(_) => {
+            "name the columns to use, as in --columns from,to,minutes or --columns from,to"
         }
-        Error::NoMaze(Doubt::Unstable) => {
-            "fix the threshold with --threshold; --explain FILE draws what was seen"
-        }
-        Error::NoMaze(_) => {
-            "give the ends with --from and --to; --explain FILE draws what was seen"
-        }
+        Error::OutOfMemory { .. } => "crop the input or scale it down",
         Error::OnWall(_) => "choose a point on free ground, clearly to one side of the wall",
         Error::Outside { .. } => "a point is x,y: column and row, counted from 0 at the top left",
         Error::NoSource => "give one with --from or --sources, or say what is ink with --ink",

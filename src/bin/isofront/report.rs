@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use isofront::{Method, Pixel, Size};
-use serde_json::{Map, Value, json};
+use isofront::task::{Moved, Timings};
+use isofront::{Error, Map, Method, Pixel, Progress, Size};
+use serde_json::{Value, json};
 
 use crate::console::Bar;
 
@@ -16,28 +17,20 @@ pub enum Status {
     BadInput = 2,
 }
 
-#[derive(Clone, Copy)]
-pub enum Stage {
-    Read,
-    Classify,
-    Solve,
-    Trace,
-    Write,
-}
-
 const STAGES: [&str; 5] = ["read", "classify", "solve", "trace", "write"];
 
 pub struct Report {
     input: String,
-    values: Map<String, Value>,
+    values: serde_json::Map<String, Value>,
     /// The first is the main finding.
     lines: Vec<String>,
     complaints: Vec<String>,
     outputs: Vec<String>,
     status: Status,
     seconds: [f64; 5],
-    stage: (Stage, Instant),
-    pub bar: Bar,
+    /// When reading began, and later when writing did.
+    since: Instant,
+    bar: Bar,
 }
 
 impl Report {
@@ -46,27 +39,43 @@ impl Report {
         bar.begin(STAGES[0]);
         Self {
             input: input.display().to_string(),
-            values: Map::new(),
+            values: serde_json::Map::new(),
             lines: Vec::new(),
             complaints: Vec::new(),
             outputs: Vec::new(),
             status: Status::Done,
             seconds: [0.0; 5],
-            stage: (Stage::Read, Instant::now()),
+            since: Instant::now(),
             bar,
         }
     }
 
-    /// Ends the stage that was being timed, and begins another.
-    pub fn begin(&mut self, stage: Stage) {
-        let (last, since) = std::mem::replace(&mut self.stage, (stage, Instant::now()));
-        self.seconds[last as usize] += since.elapsed().as_secs_f64();
-        self.bar.begin(STAGES[stage as usize]);
+    pub fn progress(&self) -> Progress {
+        Progress::new(self.bar.callback())
     }
 
-    /// Stops the clock.
+    /// Runs the command's one task, between reading and writing. An error names the input.
+    pub fn run<T>(
+        &mut self,
+        task: impl FnOnce() -> isofront::Result<T>,
+        timings: fn(&T) -> Timings,
+    ) -> isofront::Result<T> {
+        let before = self.since.elapsed().as_secs_f64();
+        self.bar.begin("solve");
+        let result = task().map_err(|error| match error {
+            Error::File { .. } => error,
+            _ if self.input.is_empty() => error,
+            _ => error.in_file(&self.input),
+        })?;
+        let Timings { read, classify, solve, trace, .. } = timings(&result);
+        (self.seconds, self.since) = ([before + read, classify, solve, trace, 0.0], Instant::now());
+        self.bar.begin("write");
+        Ok(result)
+    }
+
+    /// Stops the clock on writing.
     pub fn finished(mut self) -> Self {
-        self.begin(Stage::Write);
+        self.seconds[4] = self.since.elapsed().as_secs_f64();
         self
     }
 
@@ -90,20 +99,23 @@ impl Report {
         self.set("unit", unit);
     }
 
-    /// Puts the main finding at the head of the summary.
-    pub fn lead(&mut self, line: impl Into<String>) {
-        self.lines.insert(0, line.into());
-    }
-
+    /// Adds a line to the summary. The first is the main finding.
     pub fn say(&mut self, line: impl Into<String>) {
         self.lines.push(line.into());
     }
 
-    /// Notes that a given point was on a wall.
-    pub fn moved(&mut self, given: Pixel, used: Pixel) {
-        if given != used {
+    /// Notes the given points that were on walls.
+    pub fn moved(&mut self, all: &[Moved]) {
+        for &Moved { given, used } in all {
             self.push("moved", json!({ "given": pair(given), "used": pair(used) }));
             self.say(format!("{given} is on a wall, so {used} was used"));
+        }
+    }
+
+    /// Notes what might surprise someone about how a map was read.
+    pub fn remark_on(&mut self, map: &Map) {
+        if map.has_free_grey() {
+            self.say("its free_thresh makes free ground of the grey that usually means unknown, as in Nav2");
         }
     }
 
@@ -138,7 +150,7 @@ impl Report {
     }
 
     pub fn json(&self) -> String {
-        let mut all: Map<_, _> = Some(("input".into(), json!(self.input)))
+        let mut all: serde_json::Map<_, _> = Some(("input".into(), json!(self.input)))
             .filter(|_| !self.input.is_empty())
             .into_iter()
             .collect();
@@ -156,11 +168,8 @@ impl Report {
     pub fn summary(&self) -> String {
         let written =
             (!self.outputs.is_empty()).then(|| format!("wrote {}", self.outputs.join(", ")));
-        self.lines
-            .iter()
-            .skip(1)
-            .chain(&written)
-            .fold(self.headline() + "\n", |text, line| format!("{text}  {line}\n"))
+        let details = self.lines.iter().skip(1).chain(&written).map(|line| format!("  {line}\n"));
+        self.headline() + "\n" + &details.collect::<String>()
     }
 }
 

@@ -9,7 +9,7 @@ const BLOCK: usize = 8;
 /// Where more of the corridors' cores than this looks like wall, the floor has things on it.
 const BUSY: f32 = 0.12;
 
-pub(super) struct Ink {
+pub(super) struct InkMap {
     /// On the picture's grid.
     pub pixels: Mask,
     /// On the view's grid: the pixels that have any ink in them.
@@ -48,7 +48,7 @@ fn dot(a: [f32; 3], b: [f32; 3]) -> f32 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
-impl Ink {
+impl InkMap {
     pub fn of(picture: &Picture, view: &View, exempt: Option<&Mask>) -> Self {
         let block = |at: Pixel| Pixel::new(at.x / BLOCK, at.y / BLOCK);
         let floors = local_mean(view, |at| {
@@ -58,7 +58,8 @@ impl Ink {
         let walls = local_mean(view, |at| {
             let ([columns, rows], wall) = (view.footprint(at), view.seen[at][WALL]);
             let diagonal = columns.zip(rows).take(if wall > 0.5 { usize::MAX } else { 0 });
-            let offs = diagonal.map(|(x, y)| difference(picture.colour(Pixel { x, y }), floors[block(at)]));
+            let offs = diagonal
+                .map(|(x, y)| difference(picture.colour(Pixel { x, y }), floors[block(at)]));
             let off = offs.max_by_key(|&off| dot(off, off).to_bits()).unwrap_or_default();
             (off, dot(off, off))
         });
@@ -68,11 +69,16 @@ impl Ink {
         });
 
         let part = view.part;
-        let blocks: Vec<_> = (part.min.x..=part.max.x).map(|x| block(view.to_view(Pixel { x, ..part.min })).x).collect();
+        let blocks: Vec<_> = (part.min.x..=part.max.x)
+            .map(|x| block(view.to_view(Pixel { x, ..part.min })).x)
+            .collect();
         let mut pixels = Mask::from_rows(picture.size(), |y, words| {
             let contrasts = contrasts.row(block(view.to_view(Pixel { y, ..part.min })).y);
-            for (x, &block) in (part.min.x..).zip(&blocks).filter(|_| (part.min.y..=part.max.y).contains(&y)) {
-                words[x / 64] |= u64::from(contrasts[block].is_wall(picture.colour(Pixel { x, y }))) << (x % 64);
+            for (x, &block) in
+                (part.min.x..).zip(&blocks).filter(|_| (part.min.y..=part.max.y).contains(&y))
+            {
+                words[x / 64] |=
+                    u64::from(contrasts[block].is_wall(picture.colour(Pixel { x, y }))) << (x % 64);
             }
         });
         if let Some(exempt) = exempt {
@@ -81,12 +87,19 @@ impl Ink {
 
         let touched = Mask::from_fn(view.size(), |at| {
             let [columns, mut rows] = view.footprint(at);
-            rows.any(|y| (pixels.bits(Pixel::new(columns.start, y)).trailing_zeros() as usize) < columns.len().min(64))
+            rows.any(|y| {
+                (pixels.bits(Pixel::new(columns.start, y)).trailing_zeros() as usize)
+                    < columns.len().min(64)
+            })
         });
         let clutter = local_mean(view, |at| {
-            ([f32::from(u8::from(touched.get(at))); 3], f32::from(u8::from(view.seen[at][CORE] > 0.8)))
+            (
+                [f32::from(u8::from(touched.get(at))); 3],
+                f32::from(u8::from(view.seen[at][CORE] > 0.8)),
+            )
         });
-        let suspect = Mask::from_fn(view.size(), |at| touched.get(at) && clutter[block(at)][0] < BUSY);
+        let suspect =
+            Mask::from_fn(view.size(), |at| touched.get(at) && clutter[block(at)][0] < BUSY);
         Self { pixels, touched, suspect }
     }
 }
@@ -98,7 +111,12 @@ fn local_mean(view: &View, value: impl Fn(Pixel) -> ([f32; 3], f32) + Sync) -> G
         for y in (block.y * BLOCK..view.size().height).take(BLOCK) {
             for x in (block.x * BLOCK..view.size().width).take(BLOCK) {
                 let ([a, b, c], weight) = value(Pixel { x, y });
-                sum = [sum[0] + weight * a, sum[1] + weight * b, sum[2] + weight * c, sum[3] + weight];
+                sum = [
+                    sum[0] + weight * a,
+                    sum[1] + weight * b,
+                    sum[2] + weight * c,
+                    sum[3] + weight,
+                ];
             }
         }
         sum

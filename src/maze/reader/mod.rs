@@ -16,8 +16,8 @@ mod view;
 mod walls;
 mod zoom;
 
-use self::ink::Ink;
-use self::routes::{Corridors, Stop};
+use self::ink::InkMap;
+use self::routes::{Cores, Stop};
 use super::Sighting;
 use super::ends::Wanted;
 use crate::error::{Doubt, Result};
@@ -25,36 +25,45 @@ use crate::grid::Picture;
 
 /// `None` if the picture holds no maze, or none that the given ends are in.
 pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting>> {
-    let (view, markers) = rayon::join(|| zoom::view(picture), || crate::classify::find_markers(picture));
+    let (view, markers) =
+        rayon::join(|| zoom::view(picture), || crate::classify::find_markers(picture));
     let Some(view) = view else { return Ok(None) };
-    let ink = Ink::of(picture, &view, wanted.coloured.as_ref());
+    let ink = InkMap::of(picture, &view, wanted.coloured.as_ref());
     let candidates = spots::candidates(&view, &markers);
-    let corridors = Corridors::new(&view, &ink, &candidates);
-    let Some(bounds) = corridors.bounds() else { return Ok(None) };
+    let cores = Cores::new(&view, &ink, &candidates);
+    let Some(bounds) = cores.bounds() else { return Ok(None) };
 
     let given = wanted.among(&candidates, bounds, view.corridor_in_picture())?;
     let mut stops: [Vec<Stop>; 2] = Default::default();
     for (stops, given) in stops.iter_mut().zip(given) {
-        match given.map(|given| corridors.stop(given)) {
+        match given.map(|given| cores.stop(given)) {
             Some(None) => return Ok(None),
             Some(Some(stop)) => stops.push(stop),
-            None => stops.extend((0..candidates.len()).filter_map(|i| corridors.guess(i))),
+            None => stops.extend((0..candidates.len()).filter_map(|i| cores.guess(i))),
         }
     }
-    let routes = corridors.routes(&stops);
-    let (pairs, best) = score::rank(&corridors, routes);
+    let routes = cores.routes(&stops);
+    let (pairs, best) = score::rank(&cores, routes);
     let is_sure = pairs.first().is_some_and(|pair| pair.probability >= score::cut());
-    if !is_sure && !corridors.is_maze() {
+    if !is_sure && !cores.is_maze() {
         return Ok(None);
     }
 
-    let ground = walls::Ground::of(&corridors, best.as_ref().filter(|_| is_sure));
+    let ground = walls::Ground::of(&cores, best.as_ref().filter(|_| is_sure));
     let ends = match &best {
         Some(route) if is_sure => Ok(ground.ends(route)?),
-        _ if corridors.has_bridges() => Err(Doubt::Bridges),
+        _ if cores.has_bridges() => Err(Doubt::Bridges),
         Some(route) if route.is_blocked() && wanted.count() == 2 => Err(Doubt::Unstable),
         _ => Err(Sighting::doubt(&candidates)),
     };
     let walls::Ground { walls, outside, sealed, .. } = ground;
-    Ok(Some(Sighting { walls, outside: Some(outside), sealed: Some(sealed), candidates, pairs, ends }))
+    Ok(Some(Sighting {
+        walls,
+        outside: Some(outside),
+        sealed: Some(sealed),
+        candidates,
+        bounds,
+        pairs,
+        ends,
+    }))
 }

@@ -8,7 +8,7 @@ use rten::{Model, ModelOptions, RunOptions, ThreadPool, Value, op_registry};
 use crate::grid::{Bounds, Colour, Grid, Pixel, Size};
 
 /// The model's outputs at one pixel. The first seven are probabilities.
-pub(super) type Seen = [f32; 9];
+pub(super) type Outputs = [f32; 9];
 /// The middle three fifths of a corridor, which leaves neighbours well apart.
 pub(super) const CORE: usize = 0;
 pub(super) const WALL: usize = 1;
@@ -33,25 +33,44 @@ const MARGIN: usize = 6;
 
 fn load() -> Model {
     let operators = op_registry!(
-        Abs, Add, AveragePool, Cast, Concat, ConstantOfShape, Conv, DepthToSpace, Div, MaxPool, Mul,
-        Pad, ReduceMean, Relu, Reshape, Resize, Slice, Sub, Transpose
+        Abs,
+        Add,
+        AveragePool,
+        Cast,
+        Concat,
+        ConstantOfShape,
+        Conv,
+        DepthToSpace,
+        Div,
+        MaxPool,
+        Mul,
+        Pad,
+        ReduceMean,
+        Relu,
+        Reshape,
+        Resize,
+        Slice,
+        Sub,
+        Transpose
     );
-    let file = std::env::var("READER").map_or(include_bytes!("reader.onnx").to_vec(), |f| std::fs::read(f).unwrap());
+    let file = std::env::var("READER")
+        .map_or(include_bytes!("reader.onnx").to_vec(), |f| std::fs::read(f).unwrap());
     ModelOptions::with_ops(operators).load(file).expect("the bundled model is valid")
 }
 
 /// rten has threads of its own. They are kept as many as the caller's.
 fn pool() -> Arc<ThreadPool> {
     static POOL: Mutex<Option<(usize, Arc<ThreadPool>)>> = Mutex::new(None);
-    let (threads, mut pool) = (rayon::current_num_threads(), POOL.lock().unwrap_or_else(PoisonError::into_inner));
+    let (threads, mut pool) =
+        (rayon::current_num_threads(), POOL.lock().unwrap_or_else(PoisonError::into_inner));
     pool.take_if(|(count, _)| *count != threads);
     pool.get_or_insert_with(|| (threads, Arc::new(ThreadPool::with_num_threads(threads)))).1.clone()
 }
 
 /// What the model sees in each of some pictures.
-pub(super) fn look(pictures: &[Grid<Colour>]) -> Vec<Grid<Seen>> {
+pub(super) fn look(pictures: &[Grid<Colour>]) -> Vec<Grid<Outputs>> {
     static MODEL: OnceLock<Model> = OnceLock::new();
-    let (model, pool) = (crate::solve::cached(&MODEL, load), pool());
+    let (model, pool) = (crate::grid::cached(&MODEL, load), pool());
     let whole = |picture: &Grid<Colour>| {
         let mut seen = Grid::zeroed(picture.size());
         for tile in tiles(picture.size()) {
@@ -64,14 +83,26 @@ pub(super) fn look(pictures: &[Grid<Colour>]) -> Vec<Grid<Seen>> {
 
 fn tiles(size: Size) -> impl Iterator<Item = Bounds> {
     let counts = size.shrunk(TILE);
-    let corner = move |x: usize, y: usize| Pixel::new(x * size.width / counts.width, y * size.height / counts.height);
-    counts.pixels().map(move |at| Bounds { min: corner(at.x, at.y), max: corner(at.x + 1, at.y + 1).step((-1, -1)) })
+    let corner = move |x: usize, y: usize| {
+        Pixel::new(x * size.width / counts.width, y * size.height / counts.height)
+    };
+    counts.pixels().map(move |at| Bounds {
+        min: corner(at.x, at.y),
+        max: corner(at.x + 1, at.y + 1).step((-1, -1)),
+    })
 }
 
 /// Fills in one tile of `seen`.
-fn run(model: &Model, picture: &Grid<Colour>, tile: Bounds, pool: &Arc<ThreadPool>, seen: &mut Grid<Seen>) {
+fn run(
+    model: &Model,
+    picture: &Grid<Colour>,
+    tile: Bounds,
+    pool: &Arc<ThreadPool>,
+    seen: &mut Grid<Outputs>,
+) {
     let shown = tile.widened(OVERLAP, picture.size());
-    let [width, height] = [shown.size().width, shown.size().height].map(|side| (side + 2 * MARGIN).next_multiple_of(16));
+    let [width, height] = [shown.size().width, shown.size().height]
+        .map(|side| (side + 2 * MARGIN).next_multiple_of(16));
     let place = |pixel: Pixel| (pixel.x - shown.min.x + MARGIN, pixel.y - shown.min.y + MARGIN);
     let mut input = vec![0.0; 4 * width * height];
     for pixel in shown.pixels() {
@@ -81,7 +112,8 @@ fn run(model: &Model, picture: &Grid<Colour>, tile: Bounds, pool: &Arc<ThreadPoo
         }
     }
 
-    let input = Value::from_shape([1, 4, height, width], input).expect("as many values as the shape");
+    let input =
+        Value::from_shape([1, 4, height, width], input).expect("as many values as the shape");
     let options = RunOptions::default().with_thread_pool(Some(pool.clone()));
     let inputs = vec![(model.input_ids()[0], input.into())];
     let outputs = model.run_n(inputs, [0, 1].map(|i| model.output_ids()[i]), Some(options));
@@ -100,7 +132,8 @@ fn run(model: &Model, picture: &Grid<Colour>, tile: Bounds, pool: &Arc<ThreadPoo
         for channel in 0..OPENING {
             seen[pixel][channel] = sigmoid(fine[(channel * height + y) * width + x]);
         }
-        let within = super::view::interpolate(&coarse, (x as f32 - 1.5) / 4.0, (y as f32 - 1.5) / 4.0);
+        let within =
+            super::view::interpolate(&coarse, (x as f32 - 1.5) / 4.0, (y as f32 - 1.5) / 4.0);
         seen[pixel][OPENING..].copy_from_slice(&within);
     }
 }

@@ -2,14 +2,16 @@
 
 use rayon::prelude::*;
 
-use super::ink::Ink;
+use super::ink::InkMap;
 use super::network::{CORE, FLOOR, TUNNEL};
 use super::spots::into_corridor;
 use super::view::{View, in_maze};
-use crate::grid::{Bounds, Components, Connectivity, Grid, Mask, Pixel, SIDES};
+use crate::grid::{Bounds, Components, Connectivity, Grid, Mask, Pixel};
 use crate::maze::Candidate;
 use crate::maze::ends::Given;
-use crate::solve::{Field, Method, Problem};
+use crate::solve::dijkstra::{Costs, search};
+use crate::solve::moves::Moves;
+use crate::solve::{Field, Problem};
 
 /// What is left of the model's belief in a corridor where the picture has ink like a wall's.
 const OVER_INK: f32 = 0.25;
@@ -24,7 +26,7 @@ pub(super) struct Stop {
     pub given: Option<Given>,
 }
 
-pub(super) struct Route {
+pub(super) struct Way {
     pub stops: [Stop; 2],
     /// From the first stop to the second, each sharing a side with the next.
     pub pixels: Vec<Pixel>,
@@ -32,15 +34,15 @@ pub(super) struct Route {
     pub weakest: f32,
 }
 
-impl Route {
+impl Way {
     pub fn is_blocked(&self) -> bool {
         self.weakest < 0.5
     }
 }
 
-pub(super) struct Corridors<'a> {
+pub(super) struct Cores<'a> {
     pub view: &'a View,
-    pub ink: &'a Ink,
+    pub ink: &'a InkMap,
     pub candidates: &'a [Candidate],
     /// The probability that each pixel is in a corridor's core, by the model and the ink together.
     pub belief: Grid<f32>,
@@ -50,17 +52,24 @@ pub(super) struct Corridors<'a> {
     pub marks: Mask,
 }
 
-impl<'a> Corridors<'a> {
-    pub fn new(view: &'a View, ink: &'a Ink, candidates: &'a [Candidate]) -> Self {
+impl<'a> Cores<'a> {
+    pub fn new(view: &'a View, ink: &'a InkMap, candidates: &'a [Candidate]) -> Self {
         let mut marks = Mask::empty(view.size());
         for end in candidates.iter().filter(|end| end.mark.max(end.paint) > 0.2) {
-            for at in Bounds::around(view.to_view(end.at), view.corridor as usize, view.size()).pixels() {
+            for at in
+                Bounds::around(view.to_view(end.at), view.corridor as usize, view.size()).pixels()
+            {
                 marks.set(at, view.seen[at][FLOOR] > 0.7);
             }
         }
         let suspect = ink.suspect.without(&marks);
-        let belief = Grid::from_fn(view.size(), |at| view.seen[at][CORE] * if suspect.get(at) { OVER_INK } else { 1.0 });
-        let parts = Components::of(&Mask::from_grid(&view.seen, |seen| seen[CORE] > 0.5), Connectivity::Sides);
+        let belief = Grid::from_fn(view.size(), |at| {
+            view.seen[at][CORE] * if suspect.get(at) { OVER_INK } else { 1.0 }
+        });
+        let parts = Components::of(
+            &Mask::from_grid(&view.seen, |seen| seen[CORE] > 0.5),
+            Connectivity::Sides,
+        );
         Self { view, ink, candidates, belief, parts, marks }
     }
 
@@ -82,7 +91,9 @@ impl<'a> Corridors<'a> {
 
     /// The share of what may be floor that the model is sure of.
     pub fn clarity(&self) -> f64 {
-        let above = |least: f32| self.view.seen.values().iter().filter(|seen| in_maze(**seen) > least).count();
+        let above = |least: f32| {
+            self.view.seen.values().iter().filter(|seen| in_maze(**seen) > least).count()
+        };
         above(0.9) as f64 / above(0.2).max(1) as f64
     }
 
@@ -100,7 +111,8 @@ impl<'a> Corridors<'a> {
     }
 
     pub fn guess(&self, candidate: usize) -> Option<Stop> {
-        let anchor = into_corridor(self.view, self.view.to_view(self.candidates[candidate].at), 1.0)?;
+        let anchor =
+            into_corridor(self.view, self.view.to_view(self.candidates[candidate].at), 1.0)?;
         Some(Stop { anchor, candidate: Some(candidate), given: None })
     }
 
@@ -113,31 +125,40 @@ impl<'a> Corridors<'a> {
         let (view, corridor) = (self.view, self.view.corridor_in_picture());
         let nearest = |keep: fn(&Candidate) -> bool, reach: f64| {
             let distance = |&i: &usize| self.candidates[i].at.distance(point);
-            let near = (0..self.candidates.len()).filter(|i| keep(&self.candidates[*i]) && distance(i) <= reach);
+            let near = (0..self.candidates.len())
+                .filter(|i| keep(&self.candidates[*i]) && distance(i) <= reach);
             near.min_by_key(|i| distance(i).to_bits())
         };
         let place = view.to_view(point);
         let is_inside = view.part.distance(point) == 0.0 && view.seen[place][FLOOR] > 0.5;
-        let reach = if in_maze(view.seen[place]) > 0.5 { corridor } else { (4.0 * corridor).max(view.picture.longer_side() as f64 / 5.0) };
+        let reach = if in_maze(view.seen[place]) > 0.5 {
+            corridor
+        } else {
+            (4.0 * corridor).max(view.picture.longer_side() as f64 / 5.0)
+        };
         let door = nearest(|end| end.opening > 0.15, reach).filter(|_| !is_inside);
         let stop = match door {
             Some(door) => self.guess(door)?,
             None if view.part.distance(point) > 0.0 => return None,
-            None => Stop { anchor: into_corridor(view, place, 4.0)?, candidate: nearest(|_| true, 1.5 * corridor), given: None },
+            None => Stop {
+                anchor: into_corridor(view, place, 4.0)?,
+                candidate: nearest(|_| true, 1.5 * corridor),
+                given: None,
+            },
         };
         Some(Stop { given: Some(given), ..stop })
     }
 
     /// The way from each of the first stops to each of the second, once for each pair.
-    pub fn routes(&self, [starts, ends]: &[Vec<Stop>; 2]) -> Vec<Route> {
+    pub fn routes(&self, [starts, ends]: &[Vec<Stop>; 2]) -> Vec<Way> {
         // Doubt costs far more than length does, so that no short cut through a wall pays.
-        let speed = |at: Pixel| {
-            let doubt = (-self.belief[at].ln() - 0.05).clamp(0.0, 4.0);
-            let is_ground = in_maze(self.view.seen[at]) > 0.05;
-            if is_ground { 1.0 / (1.0 + 2000.0 * doubt * doubt) } else { 0.0 }
-        };
-        let Ok(ground) = Problem::open_ground(self.view.size()).speed(Grid::from_fn(self.view.size(), speed)) else {
-            return Vec::new();
+        let costs =
+            self.belief.map(|belief| 1.0 + 2000.0 * (-belief.ln() - 0.05).clamp(0.0, 4.0).powi(2));
+        let ground = Problem::new(Mask::from_grid(&self.view.seen, |seen| in_maze(seen) < 0.05));
+        let moves = Moves::<8>::new(ground.free(), ground.metric());
+        // Only steps through sides, since a diagonal one could slip across a thin line.
+        let cost = |_, to: usize, step, _| {
+            if step < 4 { f64::from(costs.values()[to]) } else { f64::INFINITY }
         };
         let from = |start: &Stop| {
             let is_partner = |end: &&Stop| match (start.given, end.given) {
@@ -147,28 +168,38 @@ impl<'a> Corridors<'a> {
             };
             let partners: Vec<_> = ends.iter().filter(is_partner).collect();
             partners.first()?;
-            let field = ground.clone().source(start.anchor).ok()?.solve(Method::Fmm).ok()?;
-            Some(partners.into_iter().filter_map(|end| self.route(&field, [*start, *end])).collect::<Vec<_>>())
+            let mut problem = ground.clone().source(start.anchor).ok()?;
+            for end in &partners {
+                problem = problem.stop_at(end.anchor).ok()?;
+            }
+            let field = problem
+                .solve_with(|setup| Ok(search(setup, &moves, Costs::AtLeast(1.0), cost)?.into()))
+                .ok()?;
+            Some(
+                partners
+                    .into_iter()
+                    .filter_map(|end| self.route(&field, [*start, *end]))
+                    .collect::<Vec<_>>(),
+            )
         };
         starts.par_iter().filter_map(from).flatten().collect()
     }
 
-    /// Steps down the field by sides alone, which cannot slip across a diagonal line.
-    fn route(&self, field: &Field, mut stops: [Stop; 2]) -> Option<Route> {
-        let (mut at, mut pixels) = (stops[1].anchor, vec![stops[1].anchor]);
-        while at != stops[0].anchor {
-            let lowest = SIDES.map(|side| at.step(side)).into_iter().min_by_key(|&next| field.get(next).to_bits())?;
-            at = Some(lowest).filter(|&next| field.get(next) < field.get(at))?;
-            pixels.push(at);
-        }
+    fn route(&self, field: &Field, mut stops: [Stop; 2]) -> Option<Way> {
+        let mut pixels: Vec<_> =
+            field.trace(stops[1].anchor)?.points().iter().map(|point| point.pixel()).collect();
         let is_backwards = match stops.map(|stop| stop.candidate.filter(|_| stop.given.is_none())) {
             [Some(a), Some(b)] => !self.candidates[a].comes_before(&self.candidates[b]),
             _ => false,
         };
-        if is_backwards { stops.reverse() } else { pixels.reverse() }
+        if is_backwards {
+            stops.reverse();
+            pixels.reverse();
+        }
         // An end may be under a figure or at the very mouth of a gap, where the model is unsure.
         let tip = (self.view.corridor as usize / 2).min(pixels.len() / 2);
-        let weakest = pixels[tip..pixels.len() - tip].iter().map(|&at| self.belief[at]).fold(1.0, f32::min);
-        Some(Route { stops, pixels, weakest })
+        let weakest =
+            pixels[tip..pixels.len() - tip].iter().map(|&at| self.belief[at]).fold(1.0, f32::min);
+        Some(Way { stops, pixels, weakest })
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use super::network::CORE;
-use super::routes::{Corridors, Route};
-use crate::grid::{Cell, Path, simplify};
+use super::routes::{Cores, Way};
+use crate::grid::{Metric, Path, simplify};
 use crate::maze::{Candidate, Pair};
 
 /// What `training`'s `fit` command writes.
@@ -17,7 +17,8 @@ struct Fitted {
 }
 
 static FITTED: LazyLock<Fitted> = LazyLock::new(|| {
-    let text = std::env::var("WEIGHTS").map_or(include_str!("score.json").into(), |f| std::fs::read_to_string(f).unwrap());
+    let text = std::env::var("WEIGHTS")
+        .map_or(include_str!("score.json").into(), |f| std::fs::read_to_string(f).unwrap());
     serde_json::from_str(&text).expect("the bundled weights are valid")
 });
 
@@ -26,16 +27,18 @@ pub(super) fn cut() -> f64 {
 }
 
 /// All the pairs, likeliest first, and the route of the first.
-pub(super) fn rank(corridors: &Corridors, routes: Vec<Route>) -> (Vec<Pair>, Option<Route>) {
-    let overall = of_picture(corridors);
-    let weighed = |route: Route| {
-        let values = [&overall[..], &of_route(corridors, &route), &of_ends(corridors, &route)].concat();
+pub(super) fn rank(cores: &Cores, routes: Vec<Way>) -> (Vec<Pair>, Option<Way>) {
+    let (view, overall) = (cores.view, of_picture(cores));
+    let weighed = |route: Way| {
+        let values = [&overall[..], &of_route(cores, &route), &of_ends(cores, &route)].concat();
         let weight = |name: &str| FITTED.weights.get(name).copied().unwrap_or(0.0);
-        let evidence: Vec<_> = values.into_iter().map(|(name, value)| (name, value, weight(name))).collect();
+        let evidence: Vec<_> =
+            values.into_iter().map(|(name, value)| (name, value, weight(name))).collect();
         let score: f64 = evidence.iter().map(|(_, value, weight)| value * weight).sum();
-        let points: Vec<_> = route.pixels.iter().map(|&at| corridors.view.to_picture(at).centre()).collect();
-        let name = |end: usize| route.stops[end].candidate.map(|i| corridors.candidates[i].name);
-        let path = Path::new(simplify(&points, corridors.view.step().x), Cell::UNIT);
+        let points: Vec<_> = route.pixels.iter().map(|&at| view.to_picture(at).centre()).collect();
+        let name = |end: usize| route.stops[end].candidate.map(|i| cores.candidates[i].name);
+        let path =
+            Path::new(simplify(&points, view.step().x), &Metric::default(), view.picture.width);
         (Pair { names: [name(0), name(1)], route: path, probability: score.exp(), evidence }, route)
     };
     let mut all: Vec<_> = routes.into_iter().map(weighed).collect();
@@ -49,26 +52,28 @@ pub(super) fn rank(corridors: &Corridors, routes: Vec<Route>) -> (Vec<Pair>, Opt
 
 type Evidence = Vec<(&'static str, f64)>;
 
-fn of_picture(corridors: &Corridors) -> Evidence {
+fn of_picture(cores: &Cores) -> Evidence {
     vec![
         ("prior", 1.0),
-        ("clarity", corridors.clarity()),
-        ("few cells", (30.0 / corridors.cells(corridors.area())).ln().clamp(0.0, 3.0)),
-        ("bridges", (corridors.bridges() / 3.0).min(1.0)),
+        ("clarity", cores.clarity()),
+        ("few cells", (30.0 / cores.cells(cores.area())).ln().clamp(0.0, 3.0)),
+        ("bridges", (cores.bridges() / 3.0).min(1.0)),
     ]
 }
 
-fn of_route(corridors: &Corridors, route: &Route) -> Evidence {
-    let Corridors { view, belief, parts, .. } = corridors;
+fn of_route(cores: &Cores, route: &Way) -> Evidence {
+    let Cores { view, belief, parts, .. } = cores;
     let tip = (view.corridor as usize / 2).min(route.pixels.len() / 2);
     let inner = &route.pixels[tip..route.pixels.len() - tip];
     let weakest = inner.iter().map(|&at| view.seen[at][CORE]).fold(1.0, f32::min);
-    let breaks = inner.windows(2).filter(|step| belief[step[0]] >= 0.5 && belief[step[1]] < 0.5).count();
+    let breaks =
+        inner.windows(2).filter(|step| belief[step[0]] >= 0.5 && belief[step[1]] < 0.5).count();
     let over_ink = inner.iter().any(|&at| belief[at] < view.seen[at][CORE]);
-    let mut passed: Vec<_> = inner.iter().filter_map(|&at| parts.at(at)).map(|part| (part.id, part.area)).collect();
+    let mut passed: Vec<_> =
+        inner.iter().filter_map(|&at| parts.at(at)).map(|part| (part.id, part.area)).collect();
     passed.sort_unstable();
     passed.dedup();
-    let reached = passed.iter().map(|part| part.1).sum::<usize>() as f64 / corridors.area() as f64;
+    let reached = passed.iter().map(|part| part.1).sum::<usize>() as f64 / cores.area() as f64;
     vec![
         ("weakest point", f64::from(weakest.min(0.9))),
         ("through a wall", f64::from(-(weakest / 0.2).ln()).clamp(0.0, 3.0)),
@@ -79,19 +84,31 @@ fn of_route(corridors: &Corridors, route: &Route) -> Evidence {
 }
 
 /// An end that was given needs no sign, and two that were given leave nothing to choose.
-fn of_ends(corridors: &Corridors, route: &Route) -> Evidence {
-    let all = corridors.candidates;
+fn of_ends(cores: &Cores, route: &Way) -> Evidence {
+    let all = cores.candidates;
     let given = route.stops.iter().filter(|stop| stop.given.is_some()).count();
-    let guessed: Vec<_> = route.stops.iter().filter(|stop| stop.given.is_none()).filter_map(|stop| Some(all[stop.candidate?])).collect();
-    let unused: Vec<_> = (0..all.len()).filter(|&i| route.stops.iter().all(|stop| stop.candidate != Some(i))).map(|i| all[i]).collect();
-    let most = |ends: &[Candidate], sign: fn(&Candidate) -> f64| ends.iter().map(sign).fold(0.0, f64::max);
+    let guessed: Vec<_> = route
+        .stops
+        .iter()
+        .filter(|stop| stop.given.is_none())
+        .filter_map(|stop| Some(all[stop.candidate?]))
+        .collect();
+    let unused: Vec<_> = (0..all.len())
+        .filter(|&i| route.stops.iter().all(|stop| stop.candidate != Some(i)))
+        .map(|i| all[i])
+        .collect();
+    let most =
+        |ends: &[Candidate], sign: fn(&Candidate) -> f64| ends.iter().map(sign).fold(0.0, f64::max);
     let least = |sign: fn(&Candidate) -> f64| guessed.iter().map(sign).fold(1.0, f64::min);
-    let breadth = (corridors.area() as f64 / 0.5).sqrt();
+    let breadth = (cores.area() as f64 / 0.5).sqrt();
     let apart = route.stops[0].anchor.distance(route.stops[1].anchor);
     let mut evidence = vec![
         ("two ends to find", 1.0 - given as f64),
         ("weaker end", least(Candidate::strength)),
-        ("weaker end is faint", -(least(|end| end.strength().max(0.3 * end.paint)) / 0.4).ln().min(0.0)),
+        (
+            "weaker end is faint",
+            -(least(|end| end.strength().max(0.3 * end.paint)) / 0.4).ln().min(0.0),
+        ),
         ("stronger end", most(&guessed, Candidate::strength)),
         ("both are openings", least(|end| end.opening)),
         ("both are marked", least(|end| end.mark)),

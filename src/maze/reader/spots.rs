@@ -1,6 +1,6 @@
 //! The places where the model sees an opening, a mark or a room.
 
-use super::network::{CORE, LEAD, MARK, OPENING, ROOM, Seen, WALL};
+use super::network::{CORE, LEAD, MARK, OPENING, Outputs, ROOM, WALL};
 use super::view::View;
 use crate::classify::Marker;
 use crate::grid::{Bounds, Pixel, subdivide};
@@ -13,8 +13,10 @@ const MOST: usize = 7;
 const MOST_MARKERS: usize = 4;
 
 pub(super) fn candidates(view: &View, markers: &[Marker]) -> Vec<Candidate> {
-    let height = |seen: Seen| seen[OPENING].max(seen[MARK]).max(seen[ROOM]);
-    let near = |at: Pixel, widths: f64| Bounds::around(at, (widths * view.corridor) as usize, view.size()).pixels();
+    let height = |seen: Outputs| seen[OPENING].max(seen[MARK]).max(seen[ROOM]);
+    let near = |at: Pixel, widths: f64| {
+        Bounds::around(at, (widths * view.corridor) as usize, view.size()).pixels()
+    };
     let is_peak = |&at: &Pixel| {
         let here = height(view.seen[at]);
         here > FAINTEST && near(at, 0.35).all(|other| height(view.seen[other]) <= here)
@@ -23,9 +25,13 @@ pub(super) fn candidates(view: &View, markers: &[Marker]) -> Vec<Candidate> {
     peaks.sort_by(|&a, &b| height(view.seen[b]).total_cmp(&height(view.seen[a])));
 
     let mut found: Vec<Candidate> = Vec::new();
-    let is_beside = |end: &Candidate, at: Pixel, widths: f64| end.at.distance(at) < widths * view.corridor_in_picture();
+    let is_beside = |end: &Candidate, at: Pixel, widths: f64| {
+        end.at.distance(at) < widths * view.corridor_in_picture()
+    };
     for peak in peaks.into_iter().take(8 * MOST) {
-        let most = |channel: usize| near(peak, 0.6).map(|at| f64::from(view.seen[at][channel])).fold(0.0, f64::max);
+        let most = |channel: usize| {
+            near(peak, 0.6).map(|at| f64::from(view.seen[at][channel])).fold(0.0, f64::max)
+        };
         let (opening, mark, room) = (most(OPENING), most(MARK), most(ROOM));
         let at = view.to_picture(into_corridor(view, peak, 1.0).unwrap_or(peak));
         // With no wall between, two peaks that are close or have no dip between are one thing.
@@ -33,7 +39,8 @@ pub(super) fn candidates(view: &View, markers: &[Marker]) -> Vec<Candidate> {
             let line = subdivide(&[view.to_view(at).centre(), view.to_view(end.at).centre()], 0.7);
             let mut between = line.iter().map(|point| view.seen[point.pixel()]);
             let has_dip = between.clone().any(|seen| height(seen) < 0.5 * height(view.seen[peak]));
-            is_beside(end, at, 0.6) || (is_beside(end, at, 2.0) || !has_dip) && between.all(|seen| seen[WALL] < 0.5)
+            is_beside(end, at, 0.6)
+                || (is_beside(end, at, 2.0) || !has_dip) && between.all(|seen| seen[WALL] < 0.5)
         };
         if found.len() < MOST && !found.iter().any(is_known) {
             let lead = f64::from(view.seen[peak][LEAD]) * (2.0 * mark).min(1.0) - 4.0 * room;
@@ -43,7 +50,9 @@ pub(super) fn candidates(view: &View, markers: &[Marker]) -> Vec<Candidate> {
     // The model may lose a dot of a pixel or two, or overlook a plain one.
     for marker in markers.iter().filter(|_| markers.len() <= MOST_MARKERS) {
         let (dot, spot) = (Candidate::painted(marker), view.to_view(marker.centre));
-        let is_at_dot = |end: &&mut Candidate| marker.bounds.distance(end.at) < 1.5 * view.corridor_in_picture();
+        let is_at_dot = |end: &&mut Candidate| {
+            marker.bounds.distance(end.at) < 1.5 * view.corridor_in_picture()
+        };
         let is_on_floor = view.part.distance(dot.at) == 0.0 && view.seen[spot][CORE] > 0.5;
         match found.iter_mut().find(is_at_dot) {
             Some(end) => {
@@ -62,7 +71,8 @@ pub(super) fn candidates(view: &View, markers: &[Marker]) -> Vec<Candidate> {
 
 /// The pixel of corridor that best stands for a place, if one is within this many corridors' widths.
 pub(super) fn into_corridor(view: &View, place: Pixel, widths: f64) -> Option<Pixel> {
-    let cost = |at: &Pixel| at.distance(place) / view.corridor + 1.0 - f64::from(view.seen[*at][CORE]);
+    let cost =
+        |at: &Pixel| at.distance(place) / view.corridor + 1.0 - f64::from(view.seen[*at][CORE]);
     let near = Bounds::around(place, (widths * view.corridor) as usize, view.size()).pixels();
     near.filter(|&at| view.seen[at][CORE] > 0.3).min_by(|a, b| cost(a).total_cmp(&cost(b)))
 }

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::network::{FLOOR, Seen, WALL};
+use super::network::{FLOOR, Outputs, WALL};
 use crate::grid::{Bounds, Grid, Mask, Pixel, Point, Size};
 
 pub(super) struct View {
-    pub seen: Grid<Seen>,
+    pub seen: Grid<Outputs>,
     /// The part of the picture that it covers.
     pub part: Bounds,
     pub picture: Size,
@@ -15,7 +15,7 @@ pub(super) struct View {
 }
 
 /// The probability that a pixel is part of a maze.
-pub(super) fn in_maze(seen: Seen) -> f32 {
+pub(super) fn in_maze(seen: Outputs) -> f32 {
     seen[FLOOR] + seen[WALL]
 }
 
@@ -36,7 +36,10 @@ impl View {
 
     pub fn to_picture(&self, at: Pixel) -> Pixel {
         let (step, min) = (self.step(), self.part.min);
-        Pixel::new(min.x + ((at.x as f64 + 0.5) * step.x) as usize, min.y + ((at.y as f64 + 0.5) * step.y) as usize)
+        Pixel::new(
+            min.x + ((at.x as f64 + 0.5) * step.x) as usize,
+            min.y + ((at.y as f64 + 0.5) * step.y) as usize,
+        )
     }
 
     /// The nearest of its own pixels.
@@ -53,7 +56,8 @@ impl View {
     pub fn footprint(&self, at: Pixel) -> [Range<usize>; 2] {
         let span = |at: usize, ours: usize, theirs: usize, first: usize| {
             let middle = (2 * at + 1) * theirs / (2 * ours);
-            first + middle.min((at * theirs + ours / 2) / ours)..first + (middle + 1).max(((at + 1) * theirs + ours / 2) / ours)
+            first + middle.min((at * theirs + ours / 2) / ours)
+                ..first + (middle + 1).max(((at + 1) * theirs + ours / 2) / ours)
         };
         let (ours, theirs, min) = (self.size(), self.part.size(), self.part.min);
         [span(at.x, ours.width, theirs.width, min.x), span(at.y, ours.height, theirs.height, min.y)]
@@ -62,14 +66,16 @@ impl View {
     /// The picture's pixels where some values on its own grid, interpolated, are over a half.
     pub fn enlarged(&self, values: &Grid<f32>) -> Mask {
         let (min, max) = (self.part.min, self.part.max);
-        let columns: Vec<_> =
-            (min.x..=max.x).map(|x| between(self.place(Pixel { x, ..min }).x as f32, self.size().width)).collect();
+        let columns: Vec<_> = (min.x..=max.x)
+            .map(|x| between(self.place(Pixel { x, ..min }).x as f32, self.size().width))
+            .collect();
         let scratch = || (vec![0.0; self.size().width], vec![0.0; self.picture.width]);
         Mask::from_rows_with(self.picture, scratch, |(ours, theirs), y, words| {
             if !(min.y..=max.y).contains(&y) {
                 return;
             }
-            let (above, below, down) = between(self.place(Pixel { y, ..min }).y as f32, self.size().height);
+            let (above, below, down) =
+                between(self.place(Pixel { y, ..min }).y as f32, self.size().height);
             for ((slot, a), b) in ours.iter_mut().zip(values.row(above)).zip(values.row(below)) {
                 *slot = a + (b - a) * down;
             }
@@ -88,8 +94,11 @@ fn between(at: f32, count: usize) -> (usize, usize, f32) {
 }
 
 pub(super) fn interpolate<const N: usize>(grid: &Grid<[f32; N]>, x: f32, y: f32) -> [f32; N] {
-    let ((left, right, across), (above, below, down)) = (between(x, grid.size().width), between(y, grid.size().height));
-    let mix = |a: [f32; N], b: [f32; N], share: f32| std::array::from_fn(|i| a[i] + (b[i] - a[i]) * share);
+    let ((left, right, across), (above, below, down)) =
+        (between(x, grid.size().width), between(y, grid.size().height));
+    let mix = |a: [f32; N], b: [f32; N], share: f32| {
+        std::array::from_fn(|i| a[i] + (b[i] - a[i]) * share)
+    };
     let along = |y: usize| mix(grid[(left, y)], grid[(right, y)], across);
     mix(along(above), along(below), down)
 }

@@ -1,7 +1,7 @@
 //! Exact walls: the model says what is wall, and the picture's own pixels say where.
 
 use super::network::{CORE, WALL};
-use super::routes::{Corridors, Route};
+use super::routes::{Cores, Way};
 use super::view::{box_sum, in_maze};
 use crate::error::Result;
 use crate::grid::{Components, Connectivity, Grid, Mask, Pixel};
@@ -13,7 +13,7 @@ const SURE: f32 = 0.75;
 
 /// On the picture's grid.
 pub(super) struct Ground<'a> {
-    corridors: &'a Corridors<'a>,
+    cores: &'a Cores<'a>,
     free: Mask,
     pub walls: Mask,
     pub outside: Mask,
@@ -21,21 +21,27 @@ pub(super) struct Ground<'a> {
 }
 
 impl<'a> Ground<'a> {
-    pub fn of(corridors: &'a Corridors, route: Option<&Route>) -> Self {
-        let Corridors { view, ink, belief, marks, .. } = corridors;
+    pub fn of(cores: &'a Cores, route: Option<&Way>) -> Self {
+        let Cores { view, ink, belief, marks, .. } = cores;
         let size = view.size();
         let flag = |is_set: bool| f32::from(u8::from(is_set));
 
         // Ink is no wall in a mark, or on a floor that has things on it.
         let not_wall = Grid::from_fn(size, |at| {
-            let is_clutter = ink.touched.get(at) && !ink.suspect.get(at) && view.seen[at][CORE] > 0.2;
+            let is_clutter =
+                ink.touched.get(at) && !ink.suspect.get(at) && view.seen[at][CORE] > 0.2;
             flag(marks.get(at) || is_clutter)
         });
         let drawn = ink.pixels.without(&view.enlarged(&not_wall));
         // A wall holds without ink where it is too faint to have any, and deep within a thick one.
-        let (near_ink, depth) = (ink.touched.grown_once(true), box_sum(&view.seen.map(|seen| [seen[WALL]])));
+        let (near_ink, depth) =
+            (ink.touched.dilated_once(true), box_sum(&view.seen.map(|seen| [seen[WALL]])));
         let firm = view.enlarged(&Grid::from_fn(size, |at| {
-            if near_ink.get(at) { flag(depth[at][0] > 8.5 && view.step().x > 1.0) } else { view.seen[at][WALL] }
+            if near_ink.get(at) {
+                flag(depth[at][0] > 8.5 && view.step().x > 1.0)
+            } else {
+                view.seen[at][WALL]
+            }
         }));
         let inside = view.enlarged(&view.seen.map(in_maze));
         let blocked = drawn.union(&firm);
@@ -47,7 +53,8 @@ impl<'a> Ground<'a> {
             let own = parts.at(route.pixels[0]).map(|part| part.id);
             sure = parts.select(|part| Some(part.id) == own);
         }
-        let mut seeds = view.enlarged(&Grid::from_fn(size, |at| flag(sure.get(at)))).without(&blocked);
+        let mut seeds =
+            view.enlarged(&Grid::from_fn(size, |at| flag(sure.get(at)))).without(&blocked);
         let mut room = inside.without(&blocked);
         if let Some(route) = route {
             let lane: Vec<_> = route.pixels.iter().map(|&at| view.to_picture(at)).collect();
@@ -58,7 +65,12 @@ impl<'a> Ground<'a> {
             for stop in route.stops {
                 if let Some(Given::Exact(point)) = stop.given {
                     let door = view.to_picture(stop.anchor);
-                    room = room.union(&forecourt(&blocked.inverted(), point, door, view.corridor_in_picture()));
+                    room = room.union(&forecourt(
+                        &blocked.inverted(),
+                        point,
+                        door,
+                        view.corridor_in_picture(),
+                    ));
                 }
             }
         }
@@ -66,12 +78,12 @@ impl<'a> Ground<'a> {
         let walls = blocked.without(&free);
         let unreached = walls.union(&free).inverted();
         let (outside, sealed) = (unreached.without(&inside), unreached.intersection(&inside));
-        Self { corridors, free, walls, outside, sealed }
+        Self { cores, free, walls, outside, sealed }
     }
 
     /// The pixels where a route begins and ends.
-    pub fn ends(&self, route: &Route) -> Result<[Pixel; 2]> {
-        let Corridors { view, candidates, .. } = self.corridors;
+    pub fn ends(&self, route: &Way) -> Result<[Pixel; 2]> {
+        let Cores { view, candidates, .. } = self.cores;
         Ok(route.stops.map(|stop| {
             let anchor = view.to_picture(stop.anchor);
             let wanted = match (stop.given, stop.candidate) {

@@ -5,9 +5,9 @@ use fast_image_resize::pixels::U8x3;
 use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
 use rayon::prelude::*;
 
-use super::network::{self, CORE, Seen, WIDTH};
+use super::network::{self, CORE, Outputs, WIDTH};
 use super::view::{View, in_maze, interpolate};
-use crate::grid::{Bounds, Colour, Grid, Mask, Picture, Pixel, Pixels, Size};
+use crate::grid::{Bounds, Colour, Grid, Mask, Picture, Pixels, Size, quantile};
 
 /// The width of corridor, in pixels, that the model reads best; the least; and the most.
 const BEST: f64 = 8.0;
@@ -37,14 +37,17 @@ pub(super) fn view(picture: &Picture) -> Option<View> {
     };
     let source = Source::new(colours);
     let size = picture.size();
-    let whole = Bounds::around(Pixel::default(), size.longer_side(), size);
+    let whole = Bounds::whole(size);
     let to_side = |side: f64| side / (size.area() as f64).sqrt();
     let merit = |probe: &Probe| {
         let off = (probe.view.corridor / probe.view.corridor.clamp(LEAST, MOST)).ln().abs();
         probe.share * (-3.0 * off).exp()
     };
     let better = |a: Probe, b: Probe| if merit(&b) > merit(&a) { b } else { a };
-    let mut best = source.probes(&[(whole, to_side(90.0)), (whole, to_side(240.0))]).into_iter().reduce(better)?;
+    let mut best = source
+        .probes(&[(whole, to_side(90.0)), (whole, to_side(240.0))])
+        .into_iter()
+        .reduce(better)?;
     let is_clear = |probe: &Probe| probe.view.corridor >= 0.8 * LEAST && probe.cells() > 12.0;
     let mut part = best.extent();
     // Fine corridors show only closer up: first the whole picture, then less and less of its middle.
@@ -52,14 +55,17 @@ pub(super) fn view(picture: &Picture) -> Option<View> {
         if is_clear(&best) || to_side(side) > BEST {
             break;
         }
-        let middle = Bounds::around(whole.centre().pixel(), (shown / to_side(side) / 2.0) as usize, size);
-        let closer = source.probes(&[(if shown < side { middle } else { whole }, to_side(side))]).pop()?;
+        let middle =
+            Bounds::around(whole.centre().pixel(), (shown / to_side(side) / 2.0) as usize, size);
+        let closer =
+            source.probes(&[(if shown < side { middle } else { whole }, to_side(side))]).pop()?;
         if merit(&closer) > merit(&best) || is_clear(&closer) {
             part = if shown < side { Some(whole) } else { closer.extent() };
             best = closer;
         }
     }
-    let (mut part, mut corridor) = (part.filter(|_| best.cells() > 2.0)?, best.view.corridor_in_picture());
+    let (mut part, mut corridor) =
+        (part.filter(|_| best.cells() > 2.0)?, best.view.corridor_in_picture());
     if (size.area() as f64) * (BEST / corridor).powi(2) < BUDGET / 3.0 {
         part = whole;
     }
@@ -74,12 +80,11 @@ pub(super) fn view(picture: &Picture) -> Option<View> {
 }
 
 impl Probe {
-    fn new(seen: Grid<Seen>, part: Bounds, picture: Size) -> Self {
+    fn new(seen: Grid<Outputs>, part: Bounds, picture: Size) -> Self {
         let sure = seen.values().iter().filter(|seen| seen[CORE] > 0.8);
-        let mut widths: Vec<f32> = sure.map(|seen| seen[WIDTH]).collect();
-        let (share, middle) = (widths.len() as f64 / seen.size().area() as f64, widths.len() / 2);
-        let width = if widths.is_empty() { 0.0 } else { *widths.select_nth_unstable_by(middle, f32::total_cmp).1 };
-        Self { view: View { seen, part, picture, corridor: 8.0 * f64::from(width.exp()) }, share }
+        let share = sure.clone().count() as f64 / seen.size().area() as f64;
+        let width = quantile(sure.map(|seen| f64::from(seen[WIDTH])), 0.5).unwrap_or(0.0);
+        Self { view: View { seen, part, picture, corridor: 8.0 * width.exp() }, share }
     }
 
     /// About how many cells of maze it shows.
@@ -106,7 +111,10 @@ impl<'a> Source<'a> {
     fn new(full: &'a Grid<Colour>) -> Self {
         let (size, factor) = (full.size(), (full.size().area() as f64 / 1e6).sqrt() as usize);
         let whole = [0.0, 0.0, size.width as f64, size.height as f64];
-        Self { full, small: (factor > 1).then(|| resized(full, whole, size.shrunk(factor), FilterType::Box)) }
+        Self {
+            full,
+            small: (factor > 1).then(|| resized(full, whole, size.shrunk(factor), FilterType::Box)),
+        }
     }
 
     fn at_scale(&self, part: Bounds, scale: f64) -> Grid<Colour> {
@@ -116,26 +124,59 @@ impl<'a> Source<'a> {
             let (ours, full) = (from.size(), self.full.size());
             (ours.width as f64 / full.width as f64, ours.height as f64 / full.height as f64)
         };
-        let from = self.small.as_ref().filter(|small| share(small).0 > 1.5 * scale).unwrap_or(self.full);
+        let from =
+            self.small.as_ref().filter(|small| share(small).0 > 1.5 * scale).unwrap_or(self.full);
         let ((across, down), Bounds { min, max }) = (share(from), part);
-        let area = [min.x as f64 * across, min.y as f64 * down, (max.x + 1) as f64 * across, (max.y + 1) as f64 * down];
+        let area = [
+            min.x as f64 * across,
+            min.y as f64 * down,
+            (max.x + 1) as f64 * across,
+            (max.y + 1) as f64 * down,
+        ];
         resized(from, area, size, FilterType::CatmullRom)
     }
 
     fn probes(&self, looks: &[(Bounds, f64)]) -> Vec<Probe> {
-        let pictures: Vec<_> = looks.par_iter().map(|&(part, scale)| self.at_scale(part, scale)).collect();
+        let pictures: Vec<_> =
+            looks.par_iter().map(|&(part, scale)| self.at_scale(part, scale)).collect();
         let probe = |(seen, &(part, _))| Probe::new(seen, part, self.full.size());
-        let t=std::time::Instant::now(); //DBG
+        let t = std::time::Instant::now(); //DBG
         let all: Vec<_> = network::look(&pictures).into_iter().zip(looks).map(probe).collect();
-        if let Ok(d)=std::env::var("DUMP") { for (p,pic) in all.iter().zip(&pictures) { eprintln!("  look {} w={:.1} ({:.1}) share={:.2} cells={:.0} {:?}",p.view.size(),p.view.corridor,p.view.corridor_in_picture(),p.share,p.cells(),t.elapsed()); } let (p,pic)=(&all[0],&pictures[0]); let s=p.view.size(); std::fs::write(d,[bytemuck::cast_slice(&[s.width as u32,s.height as u32]),bytemuck::cast_slice::<_,u8>(p.view.seen.values()),bytemuck::cast_slice(pic.values())].concat()).unwrap(); } //DBG
+        if let Ok(d) = std::env::var("DUMP") {
+            for p in all.iter() {
+                eprintln!(
+                    "  look {} w={:.1} ({:.1}) share={:.2} cells={:.0} {:?}",
+                    p.view.size(),
+                    p.view.corridor,
+                    p.view.corridor_in_picture(),
+                    p.share,
+                    p.cells(),
+                    t.elapsed()
+                );
+            }
+            let (p, pic) = (&all[0], &pictures[0]);
+            let s = p.view.size();
+            std::fs::write(
+                d,
+                [
+                    bytemuck::cast_slice(&[s.width as u32, s.height as u32]),
+                    bytemuck::cast_slice::<_, u8>(p.view.seen.values()),
+                    bytemuck::cast_slice(pic.values()),
+                ]
+                .concat(),
+            )
+            .unwrap();
+        } //DBG
         all
     }
 
     /// The mean of as many scales as the budget allows, since each makes slips of its own.
     fn blend(&self, part: Bounds, corridor: f64) -> Option<View> {
         let pixels = |width: f64| part.size().area() as f64 * (width / corridor).powi(2);
-        let choices: [&[f64]; 5] = [&[8.5, 6.5, 11.0, 14.0], &[8.5, 6.5, 11.0], &[9.0, 6.8], &[BEST], &[6.5]];
-        let affordable = |widths: &&[f64]| widths.iter().map(|&width| pixels(width)).sum::<f64>() <= BUDGET;
+        let choices: [&[f64]; 5] =
+            [&[8.5, 6.5, 11.0, 14.0], &[8.5, 6.5, 11.0], &[9.0, 6.8], &[BEST], &[6.5]];
+        let affordable =
+            |widths: &&[f64]| widths.iter().map(|&width| pixels(width)).sum::<f64>() <= BUDGET;
         let widths = choices.into_iter().find(affordable).unwrap_or(&[6.0]);
         if pixels(widths[0]) > LIMIT {
             return None;
@@ -147,10 +188,17 @@ impl<'a> Source<'a> {
         }
         let size = probes[0].view.size();
         let mean = Grid::from_fn(size, |at| {
-            let mut sum = Seen::default();
+            let mut sum = Outputs::default();
             for Probe { view, .. } in &probes {
-                let (across, down) = (view.size().width as f32 / size.width as f32, view.size().height as f32 / size.height as f32);
-                let seen = interpolate(&view.seen, (at.x as f32 + 0.5) * across - 0.5, (at.y as f32 + 0.5) * down - 0.5);
+                let (across, down) = (
+                    view.size().width as f32 / size.width as f32,
+                    view.size().height as f32 / size.height as f32,
+                );
+                let seen = interpolate(
+                    &view.seen,
+                    (at.x as f32 + 0.5) * across - 0.5,
+                    (at.y as f32 + 0.5) * down - 0.5,
+                );
                 sum = std::array::from_fn(|i| sum[i] + seen[i] / probes.len() as f32);
             }
             sum
@@ -160,14 +208,31 @@ impl<'a> Source<'a> {
 }
 
 /// An area, given as left, top, right and bottom, at a new size.
-fn resized(from: &Grid<Colour>, [left, top, right, bottom]: [f64; 4], size: Size, filter: FilterType) -> Grid<Colour> {
+fn resized(
+    from: &Grid<Colour>,
+    [left, top, right, bottom]: [f64; 4],
+    size: Size,
+    filter: FilterType,
+) -> Grid<Colour> {
     let Size { width, height } = from.size();
     let mut to = Grid::<Colour>::zeroed(size);
-    let source = TypedImageRef::<U8x3>::from_buffer(width as u32, height as u32, bytemuck::cast_slice(from.values()));
-    let target = TypedImage::<U8x3>::from_buffer(size.width as u32, size.height as u32, bytemuck::cast_slice_mut(to.values_mut()));
+    let source = TypedImageRef::<U8x3>::from_buffer(
+        width as u32,
+        height as u32,
+        bytemuck::cast_slice(from.values()),
+    );
+    let target = TypedImage::<U8x3>::from_buffer(
+        size.width as u32,
+        size.height as u32,
+        bytemuck::cast_slice_mut(to.values_mut()),
+    );
     let (across, down) = (right.min(width as f64) - left, bottom.min(height as f64) - top);
-    let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(filter)).crop(left, top, across, down);
+    let options = ResizeOptions::new()
+        .resize_alg(ResizeAlg::Convolution(filter))
+        .crop(left, top, across, down);
     let (source, mut target) = source.ok().zip(target.ok()).expect("three bytes for each pixel");
-    Resizer::new().resize_typed(&source, &mut target, &options).expect("an area within the picture");
+    Resizer::new()
+        .resize_typed(&source, &mut target, &options)
+        .expect("an area within the picture");
     to
 }

@@ -1,6 +1,8 @@
 //! The true Euclidean distance: by beams of sight among walls, and by a transform without them.
 
 mod beam;
+mod caster;
+mod queue;
 mod sight;
 #[cfg(test)]
 mod tests;
@@ -10,16 +12,21 @@ use std::sync::OnceLock;
 
 pub(crate) use sight::Sight;
 
-use super::Problem;
-use super::field::{Trail, Values};
+use super::Setup;
+use super::solution::{BackPointers, Solution, Values};
+use crate::error::Result;
 
-pub(super) fn solve(problem: &Problem) -> (Values, Trail) {
-    let starts_together = problem.seeds.iter().all(|seed| seed.start == 0.0);
-    if starts_together && problem.open.count() == problem.size().area() {
+pub(super) fn solve(setup: &Setup) -> Result<Solution> {
+    let starts_together = setup.seeds.iter().all(|seed| seed.start == 0.0);
+    if starts_together && setup.open.count() == setup.size().area() {
         let distances =
-            transform::distances(&problem.source_mask(), problem.cell, |distance| distance);
-        return (Values::Rows(distances), Trail::Straight(OnceLock::new()));
+            transform::distances(&setup.source_mask(), setup.cell(), |distance| distance);
+        let back_pointers = BackPointers::Straight(OnceLock::new());
+        return Ok(Solution { values: Values::Rows(distances), back_pointers });
     }
-    let sight = Sight::cast(problem);
-    (Values::Rows(sight.distances()), Trail::Sight(sight))
+    let sight = Sight::cast(setup)?;
+    Ok(Solution {
+        values: Values::Rows(sight.distances()),
+        back_pointers: BackPointers::Sight(sight),
+    })
 }

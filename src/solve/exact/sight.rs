@@ -4,34 +4,14 @@
 //! or last corner on its path, and its distance is the root's plus a straight line. Beams go out
 //! from the sources. Each corner that casts a shadow becomes a root and sends beams into it.
 
-use std::collections::BTreeMap;
-
 use prefetch_index::prefetch_index;
 
-use super::beam::{Beam, Corner, Scene, View};
+use super::beam::{Beam, Root, UNSEEN, WALL};
+use super::caster::{Caster, Ownership};
+use super::queue::BeamQueue;
+use crate::error::Result;
 use crate::grid::{Buffer, Cell, Grid, Mask, Pixel, Point, Size};
-use crate::solve::{MinHeap, Problem};
-
-/// Beams advance in bands of this many pixels of distance, so that none runs far past its rivals.
-const BAND: f64 = 8.0;
-/// Below this many beams and corners, this many bands are taken at once.
-const FEW_BEAMS: usize = 24;
-const BANDS_FOR_FEW: u64 = 8;
-
-pub(super) const UNSEEN: u32 = 0;
-pub(super) const WALL: u32 = u32::MAX;
-
-#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub(super) struct Root {
-    /// In the coordinates of the padded grid.
-    pub at: Point,
-    pub distance: f64,
-    /// The root before this one, or `UNSEEN` for a source.
-    pub parent: u32,
-    /// The index of the pixel where the path begins.
-    pub source: u32,
-}
+use crate::solve::Setup;
 
 #[derive(Debug)]
 pub(crate) struct Sight {
@@ -49,28 +29,27 @@ pub(crate) struct Sight {
 }
 
 impl Sight {
-    pub fn cast(problem: &Problem) -> Self {
-        let size = problem.size();
-        let cores = problem
+    pub fn cast(setup: &Setup) -> Result<Self> {
+        let size = setup.size();
+        let cores = setup
             .shapes
             .as_ref()
             .map_or_else(|| Mask::empty(size), |shapes| shapes.without(&shapes.rim()));
-        let blocked = problem.open.without(&cores).padded(1).inverted();
+        let blocked = setup.open.without(&cores).padded(1).inverted();
         let owners = Grid::from_rows(blocked.size(), |y, row| {
             blocked.runs(y).for_each(|run| row[run].fill(WALL))
         });
         let unseen = Root { distance: f64::INFINITY, ..Root::default() };
-        let sources = problem.seeds.len()
-            + problem.shapes.as_ref().map_or(0, |shapes| shapes.count())
+        let sources = setup.seeds.len() + setup.shapes.as_ref().map_or(0, |shapes| shapes.count())
             - cores.count();
         let roots = Buffer::zeroed(1 + sources + outer_corners(&blocked));
         let mut sight =
-            Self { size, cell: problem.cell, owners, roots, root_count: 0, advances: 0, cores };
+            Self { size, cell: setup.cell(), owners, roots, root_count: 0, advances: 0, cores };
         sight.add_root(unseen);
-        let mut schedule = Schedule::new(problem);
-        sight.plant_sources(problem, &mut schedule);
-        sight.run(problem, &mut schedule);
-        sight
+        let mut queue = BeamQueue::new(setup);
+        sight.plant_sources(setup, &mut queue);
+        sight.run(setup, &mut queue)?;
+        Ok(sight)
     }
 
     fn add_root(&mut self, root: Root) -> u32 {
@@ -79,8 +58,8 @@ impl Sight {
         self.root_count as u32 - 1
     }
 
-    fn plant_sources(&mut self, problem: &Problem, schedule: &mut Schedule) {
-        for seed in problem.all_seeds() {
+    fn plant_sources(&mut self, setup: &Setup, queue: &mut BeamQueue) {
+        for seed in setup.all_seeds() {
             let pixel = seed.pixel.step((1, 1));
             if !self.cores.get(seed.pixel)
                 && seed.start < self.roots[self.owners[pixel] as usize].distance
@@ -99,23 +78,23 @@ impl Sight {
                 // A source just ahead that starts no later is nearer to all that this beam could see.
                 let next = self.roots.get(self.owners[root.at.pixel().step(ahead)] as usize);
                 if next.is_some_and(|next| next.distance > root.distance) {
-                    schedule.add_beam(root.distance, beam);
+                    queue.add_beam(root.distance, beam);
                 }
             }
         }
     }
 
-    fn run(&mut self, problem: &Problem, schedule: &mut Schedule) {
-        let total = problem.open.count();
-        let mut scene = Scene::new(self.owners.size(), self.cell);
-        while schedule.open_next_band() {
+    fn run(&mut self, setup: &Setup, queue: &mut BeamQueue) -> Result<()> {
+        let total = setup.open.count();
+        let mut caster = Caster::new(self.owners.size(), self.cell);
+        while queue.open_next_band() {
             loop {
-                let mut view = View { owners: self.owners.values_mut(), roots: &self.roots };
-                while let Some(beam) = schedule.stack.pop() {
-                    scene.follow(&mut view, beam, schedule);
+                let mut view = Ownership { owners: self.owners.values_mut(), roots: &self.roots };
+                while let Some(beam) = queue.stack.pop() {
+                    caster.follow(&mut view, beam, queue);
                 }
-                let Some((distance, corner)) = schedule.next_corner() else { break };
-                if scene.claim(corner.at) {
+                let Some((distance, corner)) = queue.next_corner() else { break };
+                if caster.claim(corner.at) {
                     let source = self.roots[corner.seen_by.root as usize].source;
                     let root = self.add_root(Root {
                         at: corner.at,
@@ -123,12 +102,16 @@ impl Sight {
                         parent: corner.seen_by.root,
                         source,
                     });
-                    corner.shadow(root).for_each(|beam| schedule.stack.push(beam));
+                    corner.shadow(root).for_each(|beam| queue.stack.push(beam));
                 }
             }
-            problem.progress.report(scene.painted, total);
+            setup.progress.report(caster.painted, total)?;
+            if queue.is_due(setup.horizon(|target| self.distance(target))) {
+                break;
+            }
         }
-        self.advances = scene.advances;
+        self.advances = caster.advances;
+        Ok(())
     }
 
     fn root(&self, pixel: Pixel) -> Root {
@@ -141,6 +124,12 @@ impl Sight {
 
     pub fn distance(&self, pixel: Pixel) -> f64 {
         self.root(pixel).reach(pixel.step((1, 1)).centre(), self.cell)
+    }
+
+    /// The unit step, in lengths and not pixels, along which the distance rises at a reached pixel.
+    pub fn gradient(&self, pixel: Pixel) -> Point {
+        let away = pixel.step((1, 1)).centre() - self.root(pixel).at;
+        Point::new(away.x * self.cell.dx, away.y * self.cell.dy) * (1.0 / self.cell.measure(away))
     }
 
     pub fn distances(&self) -> Grid<f64> {
@@ -185,94 +174,4 @@ fn outer_corners(blocked: &Mask) -> usize {
             (0..width).step_by(64).map(move |x| odd(Pixel { x, y }).count_ones() as usize)
         })
         .sum()
-}
-
-impl Root {
-    /// The distance to a point by way of this root.
-    #[inline]
-    pub fn reach(&self, point: Point, cell: Cell) -> f64 {
-        self.distance + cell.measure(point - self.at)
-    }
-}
-
-/// The beams and corners that are still to come, in order of distance.
-pub(super) struct Schedule {
-    band_width: f64,
-    limit: f64,
-    band_end: f64,
-    /// The current band's beams. A stack reverses their order each band, without which the first of
-    /// a line of sources would stay ahead and paint everything before being cut.
-    stack: Vec<Beam>,
-    later: BTreeMap<u64, Vec<Beam>>,
-    corner_queue: MinHeap,
-    corners: Vec<Corner>,
-    spare_corners: Vec<usize>,
-}
-
-impl Schedule {
-    fn new(problem: &Problem) -> Self {
-        Self {
-            band_width: BAND * problem.cell.longer_side(),
-            limit: problem.limit,
-            band_end: f64::NEG_INFINITY,
-            stack: Vec::new(),
-            later: BTreeMap::new(),
-            corner_queue: MinHeap::default(),
-            corners: Vec::new(),
-            spare_corners: Vec::new(),
-        }
-    }
-
-    #[inline]
-    pub fn is_due(&self, distance: f64) -> bool {
-        distance <= self.band_end
-    }
-
-    /// `distance` is the least that anything the beam has yet to see can have.
-    #[inline]
-    pub fn add_beam(&mut self, distance: f64, beam: Beam) {
-        if self.is_due(distance) {
-            self.stack.push(beam);
-        } else if distance <= self.limit {
-            self.later.entry((distance / self.band_width) as u64).or_default().push(beam);
-        }
-    }
-
-    pub fn add_corner(&mut self, distance: f64, corner: Corner) {
-        if distance <= self.limit {
-            let slot = self.spare_corners.pop().unwrap_or(self.corners.len());
-            match self.corners.get_mut(slot) {
-                Some(spare) => *spare = corner,
-                None => self.corners.push(corner),
-            }
-            self.corner_queue.push(distance, slot);
-        }
-    }
-
-    fn next_corner(&mut self) -> Option<(f64, Corner)> {
-        let (distance, slot) = self.corner_queue.pop_up_to(self.band_end)?;
-        self.spare_corners.push(slot);
-        Some((distance, self.corners[slot]))
-    }
-
-    fn open_next_band(&mut self) -> bool {
-        let corner = self.corner_queue.least();
-        let corner_band = corner.is_finite().then(|| (corner / self.band_width) as u64);
-        let Some(band) = self.later.keys().next().copied().into_iter().chain(corner_band).min()
-        else {
-            return false;
-        };
-        // A front of a few beams has no rivals to outrun, and short bands would only interrupt it.
-        let waiting = self.corners.len() - self.spare_corners.len()
-            + self.later.get(&band).map_or(0, Vec::len);
-        let last = band.saturating_add(if waiting < FEW_BEAMS { BANDS_FOR_FEW - 1 } else { 0 });
-        self.band_end = (last as f64 + 1.0) * self.band_width;
-        if corner_band == Some(band) {
-            self.band_end = self.band_end.max(corner); // in case of rounding
-        }
-        while let Some(beams) = self.later.first_entry().filter(|entry| *entry.key() <= last) {
-            self.stack.extend(beams.remove());
-        }
-        true
-    }
 }

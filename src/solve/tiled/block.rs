@@ -1,4 +1,4 @@
-//! One block's turn: take in the neighbours' news, march, and post its own.
+//! One block's turn: take in the neighbours' borders, march, and post its own.
 
 use fearless_simd::dispatch;
 
@@ -40,7 +40,6 @@ impl<'a> Block<'a> {
             patch,
             front: None,
             spare: Some(spare),
-
             seeds: Vec::new(),
             inbox: Vec::new(),
             outbox: Default::default(),
@@ -49,6 +48,10 @@ impl<'a> Block<'a> {
 
     pub fn has_begun(&self) -> bool {
         self.front.is_some()
+    }
+
+    pub fn time_at(&self, local: Pixel) -> f64 {
+        if self.has_begun() { self.patch[local] } else { f64::INFINITY }
     }
 
     /// The least time that is still waiting after a turn.
@@ -103,16 +106,16 @@ impl<'a> Block<'a> {
     }
 
     fn begin(&mut self, march: &March) -> Front<'a> {
-        let (patch, problem) = (&mut self.patch, march.problem);
-        dispatch!(march.level, simd => patch.clear(simd, &problem.open));
-        let is_plain = problem.speed.is_none() && march.dx == march.dy;
+        let (patch, setup) = (&mut self.patch, march.setup);
+        dispatch!(march.level, simd => patch.clear(simd, setup.open));
+        let is_plain = setup.speed.is_none() && march.dx == march.dy;
         let suits_corridors =
-            is_plain && Corridors::suit(patch, &problem.open, march.second_order.is_some());
+            is_plain && Corridors::suit(patch, setup.open, march.second_order.is_some());
         let mut front = match self.spare.take().filter(|_| suits_corridors) {
-            Some(bytes) => Front::Corridors(Corridors::new(patch, &problem.open, bytes)),
+            Some(bytes) => Front::Corridors(Corridors::new(patch, setup.open, bytes)),
             None => Front::Tiles(Box::default()),
         };
-        let shapes = problem
+        let shapes = setup
             .shapes
             .as_ref()
             .map(|shapes| shapes.window(patch.corner, patch.size()))

@@ -29,7 +29,7 @@ pub(super) type Bytes = [u8; BLOCK * BLOCK];
 
 pub(super) struct Corridors<'a> {
     pixels: &'a mut Bytes,
-    /// Pixels that were lowered out of turn: sources, news from other blocks, and meeting fronts.
+    /// Pixels that were lowered out of turn: sources, borders from other blocks, and meeting fronts.
     arrivals: MinHeap,
     /// The steps from one deadline to the next.
     run: f64,

@@ -8,6 +8,13 @@ use crate::grid::{Mask, Pixel, SIDES, Size};
 /// A free pixel that the front has not reached. It stays finite as an `f32`; a wall is infinite.
 pub(super) const UNREACHED: f64 = 1e30;
 
+/// A dirty range: the span of the times that have changed next to a tile since it was last visited.
+#[derive(Clone, Copy)]
+pub(super) struct Dirty {
+    pub earliest: f64,
+    pub latest: f64,
+}
+
 pub(super) struct Patch<'a> {
     pub values: &'a mut [f64],
     pub layout: Layout,

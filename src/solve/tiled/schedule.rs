@@ -1,7 +1,7 @@
 //! Which block takes its turn when, on however many threads, with one result.
 //!
-//! Turns wait in a line. Any thread may take the next and finish it at any time, but a turn's news
-//! is delivered only when it reaches the head of the line, and only then do new turns join. So what
+//! Turns wait in a line. Any thread may take the next and finish it at any time, but a turn's changes
+//! are delivered only when it reaches the head of the line, and only then do new turns join. So what
 //! each turn sees never depends on timing, and yet no thread waits at a barrier.
 
 use std::collections::VecDeque;
@@ -10,8 +10,9 @@ use std::sync::{Mutex, MutexGuard};
 
 use super::March;
 use super::block::{Block, Strip};
-use super::storage::Layout;
-use crate::grid::SIDES;
+use super::storage::{BLOCK, Layout};
+use crate::error::{Error, Result};
+use crate::grid::{Pixel, SIDES};
 
 /// The line holds at least this many turns, if so many blocks are ready. More would run far ahead
 /// of the front, into work that has to be done again.
@@ -20,8 +21,11 @@ const LINE: usize = 16;
 const AFFINITY: usize = 8;
 /// After a quick turn, a helper sits out this many.
 const QUICK_TURNS: usize = 64;
-/// How often an idle thread looks for news before it lets others have its core.
+/// How often an idle thread looks for work before it lets others have its core.
 const SPINS: usize = 2000;
+
+/// Progress is reported when a block begins, and after this many turns.
+const REPORT_EVERY: usize = 512;
 
 /// A block between turns is boxed, so that handing it to a thread is cheap.
 type Boxed<'a> = Box<Block<'a>>;
@@ -30,7 +34,7 @@ struct Slot<'a> {
     /// `None` while a thread has it.
     block: Option<Boxed<'a>>,
     neighbours: [Option<usize>; 4],
-    /// News that came since the block last joined the line, and the least time that waits in it.
+    /// Borders that came since the block last joined the line, and the least time that waits in it.
     post: Vec<Strip>,
     key: f64,
     /// The key of its turn, while it is in the line.
@@ -64,6 +68,11 @@ pub(super) struct Schedule<'a> {
     /// Whether the last turn was quick, as the next is then likely to be.
     was_quick: bool,
     has_failed: bool,
+    is_cancelled: bool,
+    layout: Layout,
+    /// The time at each of the problem's targets so far, and so how far the march need go.
+    at_targets: Vec<f64>,
+    limit: f64,
 }
 
 impl<'a> Schedule<'a> {
@@ -81,7 +90,8 @@ impl<'a> Schedule<'a> {
         };
         let slots: Vec<_> = blocks.into_iter().enumerate().map(slot).collect();
         // A march that stops early should not pay for memory that it never reaches.
-        let untouched = 0..if march.problem.limit == f64::MAX { slots.len() } else { 0 };
+        let stops_early = march.setup.limit < f64::MAX || !march.setup.targets.is_empty();
+        let untouched = 0..if stops_early { 0 } else { slots.len() };
         let mut schedule = Self {
             march,
             slots,
@@ -91,6 +101,10 @@ impl<'a> Schedule<'a> {
             begun: 0,
             was_quick: false,
             has_failed: false,
+            is_cancelled: false,
+            layout,
+            at_targets: vec![f64::INFINITY; march.setup.targets.len()],
+            limit: march.limit,
         };
         keys.into_iter().enumerate().for_each(|(id, key)| schedule.wake(id, key));
         schedule.fill_line();
@@ -98,7 +112,7 @@ impl<'a> Schedule<'a> {
     }
 
     /// Runs every turn, and says which blocks the front reached. `None` if one did not settle.
-    pub fn run(self) -> Option<Vec<bool>> {
+    pub fn run(self) -> Result<Option<Vec<bool>>> {
         let threads = if self.slots.len() > 2 { rayon::current_num_threads().min(LINE) } else { 1 };
         let shared =
             Shared { march: self.march, schedule: Mutex::new(self), changes: AtomicUsize::new(0) };
@@ -111,14 +125,13 @@ impl<'a> Schedule<'a> {
                 work(0);
             });
         }
-        let schedule = shared.schedule.into_inner().ok().filter(|schedule| !schedule.has_failed)?;
-        Some(
-            schedule
-                .slots
-                .iter()
-                .map(|slot| slot.block.as_ref().is_some_and(|block| block.has_begun()))
-                .collect(),
-        )
+        let schedule =
+            shared.schedule.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
+        if schedule.is_cancelled {
+            return Err(Error::Cancelled);
+        }
+        let has_begun = |slot: &Slot| slot.block.as_ref().is_some_and(|block| block.has_begun());
+        Ok((!schedule.has_failed).then(|| schedule.slots.iter().map(has_begun).collect()))
     }
 
     /// A waiting turn, for choice one whose block this thread had last.
@@ -168,6 +181,7 @@ impl<'a> Schedule<'a> {
     fn deliver(&mut self, id: usize) {
         let Some(mut block) = self.slots[id].block.take() else { return };
         self.was_quick = block.is_quick();
+        self.note_targets(id, &block);
         self.wake(id, block.key());
         for (side, neighbour) in self.slots[id].neighbours.into_iter().enumerate() {
             let (key, strips) = block.take_post(side);
@@ -177,6 +191,17 @@ impl<'a> Schedule<'a> {
             }
         }
         (self.slots[id].block, self.slots[id].turn_key) = (Some(block), None);
+    }
+
+    fn note_targets(&mut self, id: usize, block: &Block) {
+        for (time, target) in self.at_targets.iter_mut().zip(self.march.setup.targets) {
+            if self.layout.block_of(*target) == id {
+                *time = block.time_at(Pixel::new(target.x % BLOCK, target.y % BLOCK));
+            }
+        }
+        if let Some(last) = self.at_targets.iter().copied().reduce(f64::max) {
+            self.limit = self.march.limit.min(last * (1.0 + 1e-9));
+        }
     }
 
     fn wake(&mut self, id: usize, key: f64) {
@@ -199,7 +224,7 @@ impl<'a> Schedule<'a> {
             slot.turn_key.is_some_and(is_related)
                 || (slot.key, other) < (*key, id) && is_related(slot.key)
         };
-        turn_key.is_none() && !neighbours.iter().flatten().any(is_ahead)
+        *key <= self.limit && turn_key.is_none() && !neighbours.iter().flatten().any(is_ahead)
     }
 
     /// Adds the nearest blocks that are ready.
@@ -253,12 +278,13 @@ impl<'a> Shared<'a> {
             };
             if !is_turn {
                 block.touch(was_quick);
-            } else if !block.has_begun() {
-                self.march.problem.progress.report(begun, count);
             }
-            let has_failed = is_turn && !block.take_turn(self.march);
+            let is_due = is_turn && (!block.has_begun() || next_look.is_multiple_of(REPORT_EVERY));
+            let is_cancelled = is_due && self.march.setup.progress.report(begun, count).is_err();
+            let has_failed = is_cancelled || is_turn && !block.take_turn(self.march);
             schedule = self.lock();
             schedule.has_failed |= has_failed;
+            schedule.is_cancelled |= is_cancelled;
             schedule.hand_in(id, block);
             self.changes.fetch_add(1, Ordering::Relaxed);
         }

@@ -4,13 +4,13 @@
 //! depend on each other, so they go in SIMD lanes. Wherever the front does keep that direction, the
 //! values are final. Elsewhere, as behind a wall, they are too late, and the tiles there are woken.
 
-use super::March;
-use super::patch::{Patch, UNREACHED};
+use super::patch::{Dirty, Patch, UNREACHED};
+use super::scheme::Scheme;
 use super::storage::{BLOCK, HALO, TILE};
-use super::tiles::{News, Tiles};
-use super::visit::Scheme;
+use super::tiles::Tiles;
+use super::{March, STIFF};
 use crate::grid::{Pixel, SIDES, Size};
-use crate::solve::eikonal::{Axis, Real};
+use crate::solve::eikonal::{Stencil, max, min};
 
 /// A block whose rows meet more wall edges than this, on average, is more shadow than open ground.
 const MOST_EDGES: usize = 4;
@@ -36,7 +36,7 @@ pub(super) fn heading(patch: &Patch, march: &March) -> Option<Heading> {
     };
     let is_even = |at: Pixel| {
         let [here, next] = [0, 1].map(|dx| {
-            march.problem.slowness(Pixel::new(
+            march.setup.slowness(Pixel::new(
                 patch.corner.x + (at.x + dx).min(size.width - 1),
                 patch.corner.y + at.y,
             ))
@@ -44,11 +44,19 @@ pub(super) fn heading(patch: &Patch, march: &March) -> Option<Heading> {
         !(here - next).is_finite() || (here - next).abs() < 0.02 * here
     };
     let is_rough = march.second_order.is_some_and(|second| {
-        march.problem.speed.is_some()
+        march.setup.speed.is_some()
             && second.smooth.window(patch.corner, size).count() < size.area()
     });
-    if edges(&march.problem.open) > MOST_EDGES * rows.len() || !words().all(is_even) || is_rough {
+    if edges(march.setup.open) > MOST_EDGES * rows.len() || !words().all(is_even) || is_rough {
         return None;
+    }
+    // A sweep holds slowness as `f32`, which would disagree with a stiff tile's by whole steps.
+    if march.contrast > STIFF {
+        let mut ranges =
+            patch.tiles.pixels().map(|tile| super::stiff::slowness_range(patch, march, tile));
+        if ranges.any(|(fastest, slowest)| slowest > STIFF * fastest) {
+            return None;
+        }
     }
     // The front comes from the corner where it is earliest.
     let along = |side: usize, place: usize| patch[Patch::on_side(side, place, -1)];
@@ -78,18 +86,15 @@ pub(super) fn sweep<U: Scheme>(
     let first = Pixel::new(if dx > 0 { 0 } else { width - 1 }, if dy > 0 { 0 } else { height - 1 });
     // `u` and `v` count columns and rows downstream from the first pixel.
     let pixel = |u: isize, v: isize| first.step((u * dx, v * dy));
-    let has_walls = march.problem.open.window(patch.corner, patch.size()).count() < width * height;
+    let has_walls = march.setup.open.window(patch.corner, patch.size()).count() < width * height;
     // Laid out like the patch: read straight from the picture, a diagonal would thrash the cache.
-    let all_slowness = march.problem.speed.as_ref().map(|speed| {
+    let all_slowness = march.setup.speed.as_ref().map(|speed| {
         let mut all = vec![0.0f32; patch.values.len()];
         for y in 0..height {
-            let (row, speeds) = (
-                &mut all[patch.layout.index(Pixel { x: 0, y })..][..width],
-                speed.values.row(patch.corner.y + y),
-            );
-            row.iter_mut()
-                .zip(&speeds[patch.corner.x..])
-                .for_each(|(slot, own)| *slot = speed.greatest / own);
+            let row = &mut all[patch.layout.index(Pixel { x: 0, y })..][..width];
+            let first = patch.layout.size.index(patch.corner.step((0, y as isize)));
+            let scale = 1.0 / speed.range.greatest;
+            speed.values.read(first, row, |speed| 1.0 / (speed * scale) as f32);
         }
         all
     });
@@ -108,7 +113,7 @@ pub(super) fn sweep<U: Scheme>(
             1 => (b, a, c),
             _ => (c, b, a),
         };
-        let halo = |u, v| patch[pixel(u, v)].lesser(UNREACHED);
+        let halo = |u, v| min(patch[pixel(u, v)], UNREACHED);
         if diagonal < width {
             (near[HALO - 1], far[HALO - 2]) = (halo(d, -1), halo(d, -2));
         }
@@ -138,11 +143,11 @@ pub(super) fn sweep<U: Scheme>(
                 lanes(far, at - 2),
                 lanes(&slowness, done),
             ];
-            let axis = |near, far| Axis { near: [near, f64::INFINITY], far: [far, f64::INFINITY] };
+            let axis =
+                |near, far| Stencil { near: [near, f64::INFINITY], far: [far, f64::INFINITY] };
             for (i, time) in new[at..at + LANES].iter_mut().enumerate() {
-                *time =
-                    U::update(axis(left[i], far_left[i]), axis(up[i], far_up[i]), f[i], sides, 1.0)
-                        .lesser(UNREACHED);
+                let (across, down) = (axis(left[i], far_left[i]), axis(up[i], far_up[i]));
+                *time = min(U::update(across, down, f[i], sides, 1.0), UNREACHED);
             }
         }
         let times = &mut new[HALO + rows.start..][..count];
@@ -167,20 +172,20 @@ fn wake_shadows(patch: &Patch, Heading(dx, dy): Heading, tiles: &mut Tiles) {
                 |step| &patch.values[patch.layout.index(Pixel { x: 0, y }.step(step))..][..width];
             let (here, beside, beyond) = (row((0, 0)), row((dx, 0)), row((0, dy)));
             for x in 0..width.min(BLOCK) {
-                let downstream = beside[x].lesser(beyond[x]);
-                let is_news = (downstream + LEVEL < here[x])
+                let downstream = min(beside[x], beyond[x]);
+                let is_earlier = (downstream + LEVEL < here[x])
                     & (here[x] <= UNREACHED)
                     & (downstream < UNREACHED);
-                earliest[x] = earliest[x].lesser(if is_news { downstream } else { f64::INFINITY });
-                latest[x] = latest[x].greater(if is_news { downstream } else { 0.0 });
+                earliest[x] = min(earliest[x], if is_earlier { downstream } else { f64::INFINITY });
+                latest[x] = max(latest[x], if is_earlier { downstream } else { 0.0 });
             }
         }
         for (x, (earliest, latest)) in earliest.chunks(TILE).zip(latest.chunks(TILE)).enumerate() {
-            let earliest = earliest.iter().copied().fold(f64::INFINITY, f64::lesser);
+            let earliest = earliest.iter().copied().fold(f64::INFINITY, min);
             if earliest.is_finite() {
                 tiles.wake(
                     Pixel::new(x, band),
-                    News { earliest, latest: latest.iter().copied().fold(0.0, f64::greater) },
+                    Dirty { earliest, latest: latest.iter().copied().fold(0.0, max) },
                 );
             }
         }

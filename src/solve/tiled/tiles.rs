@@ -1,11 +1,11 @@
-//! The order in which a block's tiles are visited: the one with the earliest news first.
+//! The order in which a block's tiles are visited: the one with the earliest change beside it first.
 
 use fearless_simd::dispatch;
 
-use super::patch::Patch;
+use super::patch::{Dirty, Patch};
+use super::scheme::{Anisotropic, Scheme, Second, Square};
 use super::storage::{BLOCK, TILE};
-use super::visit::{self, Oblong, Scheme, Second, Square};
-use super::{March, sweep};
+use super::{March, STIFF, stiff, sweep, visit};
 use crate::grid::{Pixel, SIDES};
 use crate::solve::MinHeap;
 
@@ -14,17 +14,10 @@ const ACROSS: usize = BLOCK / TILE;
 /// for each tile of a block, the march is given up.
 const MOST_VISITS: usize = 2000;
 
-/// The span of the times that have changed next to a tile since it was last visited.
-#[derive(Clone, Copy)]
-pub(super) struct News {
-    pub earliest: f64,
-    pub latest: f64,
-}
-
-const NO_NEWS: News = News { earliest: f64::INFINITY, latest: 0.0 };
+const CLEAN: Dirty = Dirty { earliest: f64::INFINITY, latest: 0.0 };
 
 pub(super) struct Tiles {
-    news: [News; ACROSS * ACROSS],
+    dirty: [Dirty; ACROSS * ACROSS],
     /// May hold keys that a tile no longer has.
     heap: MinHeap,
     visits: usize,
@@ -32,37 +25,37 @@ pub(super) struct Tiles {
 
 impl Default for Tiles {
     fn default() -> Self {
-        Self { news: [NO_NEWS; ACROSS * ACROSS], heap: MinHeap::default(), visits: 0 }
+        Self { dirty: [CLEAN; ACROSS * ACROSS], heap: MinHeap::default(), visits: 0 }
     }
 }
 
 impl Tiles {
     #[inline]
-    pub fn wake(&mut self, tile: Pixel, News { earliest, latest }: News) {
+    pub fn wake(&mut self, tile: Pixel, Dirty { earliest, latest }: Dirty) {
         let id = tile.y * ACROSS + tile.x;
-        let news = &mut self.news[id];
-        news.latest = news.latest.max(latest);
-        if earliest < news.earliest {
-            news.earliest = earliest;
+        let dirty = &mut self.dirty[id];
+        dirty.latest = dirty.latest.max(latest);
+        if earliest < dirty.earliest {
+            dirty.earliest = earliest;
             self.heap.push(earliest, id);
         }
     }
 
     /// Wakes the tile beyond one side of `tile`, or asks the next block to.
     #[inline]
-    fn wake_beyond(&mut self, patch: &mut Patch, tile: Pixel, side: usize, news: News) {
+    fn wake_beyond(&mut self, patch: &mut Patch, tile: Pixel, side: usize, dirty: Dirty) {
         match tile.step(SIDES[side]) {
             next if patch.tiles.contains(next) => {
                 patch.prefetch(next);
-                self.wake(next, news);
+                self.wake(next, dirty);
             }
-            _ => patch.call(side, news.earliest),
+            _ => patch.call(side, dirty.earliest),
         }
     }
 
     /// Wakes the tile that holds a pixel.
     pub fn wake_at(&mut self, pixel: Pixel, time: f64) {
-        self.wake(tile_of(pixel), News { earliest: time, latest: time });
+        self.wake(tile_of(pixel), Dirty { earliest: time, latest: time });
     }
 
     /// Wakes every tile that holds a pixel or touches it.
@@ -71,14 +64,14 @@ impl Tiles {
         self.wake_at(pixel, time);
         patch.note_change(tile);
         for side in (0..4).filter(|&side| tile_of(pixel.step(SIDES[side])) != tile) {
-            self.wake_beyond(patch, tile, side, News { earliest: time, latest: time });
+            self.wake_beyond(patch, tile, side, Dirty { earliest: time, latest: time });
         }
     }
 
     /// The key of the next visit.
     pub fn least(&mut self) -> f64 {
         while let Some((key, id)) = self.heap.peek() {
-            if key == self.news[id].earliest {
+            if key == self.dirty[id].earliest {
                 return key;
             }
             self.heap.pop();
@@ -86,7 +79,7 @@ impl Tiles {
         f64::INFINITY
     }
 
-    /// Sweeps a fresh block if that suits it, after which only the sweep's own news is left.
+    /// Sweeps a fresh block if that suits it, after which only the tiles that it missed are dirty.
     pub fn sweep(&mut self, patch: &mut Patch, march: &March) {
         let Some(heading) = sweep::heading(patch, march) else { return };
         *self = Self::default();
@@ -98,7 +91,7 @@ impl Tiles {
                 dispatch!(march.level, _simd => sweep::sweep::<Square>(patch, march, heading, self))
             }
             None => {
-                dispatch!(march.level, _simd => sweep::sweep::<Oblong>(patch, march, heading, self))
+                dispatch!(march.level, _simd => sweep::sweep::<Anisotropic>(patch, march, heading, self))
             }
         }
     }
@@ -110,7 +103,7 @@ impl Tiles {
                 self.march_by::<Second>(patch, march) && self.visits < MOST_VISITS * ACROSS * ACROSS
             }
             None if march.dx == march.dy => self.march_by::<Square>(patch, march),
-            None => self.march_by::<Oblong>(patch, march),
+            None => self.march_by::<Anisotropic>(patch, march),
         }
     }
 
@@ -120,30 +113,38 @@ impl Tiles {
         while self.visits < turn_ends
             && let Some((key, id)) = self.heap.pop_up_to(until)
         {
-            if key != self.news[id].earliest {
+            if key != self.dirty[id].earliest {
                 continue;
             }
             self.visits += 1;
-            let (tile, news) = (
+            let (tile, dirty) = (
                 Pixel::new(id % ACROSS, id / ACROSS),
-                std::mem::replace(&mut self.news[id], NO_NEWS),
+                std::mem::replace(&mut self.dirty[id], CLEAN),
             );
-            let Some(sides) =
-                dispatch!(march.level, simd => visit::visit::<_, U>(simd, patch, march, tile, key))
-            else {
-                return false;
+            let (fastest, slowest) = match march.contrast > STIFF {
+                true => stiff::slowness_range(patch, march, tile),
+                false => (1.0, march.contrast),
             };
+            let is_stiff = slowest > STIFF * fastest;
+            let horizon = if is_stiff { f64::INFINITY } else { march.horizon(slowest) };
+            let sides = match is_stiff {
+                true => stiff::visit::<U>(patch, march, tile),
+                false => {
+                    dispatch!(march.level, simd => visit::visit::<_, U>(simd, patch, march, tile, key, horizon))
+                }
+            };
+            let Some(sides) = sides else { return false };
             patch.note_change(tile);
-            for (side, news) in sides.into_iter().enumerate() {
-                if news.earliest.is_finite() {
-                    self.wake_beyond(patch, tile, side, news);
+            for (side, dirty) in sides.into_iter().enumerate() {
+                if dirty.earliest.is_finite() {
+                    self.wake_beyond(patch, tile, side, dirty);
                 }
             }
-            // A visit is precise only near its key. Later news, from another corridor, waits for its own.
-            if news.latest > key + march.horizon {
-                let earliest = earliest_after(patch, tile, key + march.horizon);
-                if earliest <= news.latest {
-                    self.wake(tile, News { earliest, ..news });
+            // A visit is precise only near its key. A later change, from another corridor, waits for its own.
+            if dirty.latest > key + horizon {
+                let earliest = earliest_after(patch, tile, key + horizon);
+                if earliest <= dirty.latest {
+                    self.wake(tile, Dirty { earliest, ..dirty });
                 }
             }
         }

@@ -3,67 +3,36 @@
 //! The tile is loaded as `f32` offsets from the visit's key, which keeps them small and so precise.
 //! It is then coloured like a chessboard. A pixel's four neighbours are all of the other colour, so
 //! all of one colour can be updated at once, and the colours take turns until nothing changes.
+//!
+//! # The error budget
+//!
+//! An `f32` is good to 6e-8 of itself, and an update rounds a few times. So an offset is trusted to
+//! [`TOLERANCE`], 1e-6 of itself, and a smaller change wakes no neighbour. Offsets are kept below a
+//! ceiling of 512 of the tile's dearest steps, and are usually under 32; anything later is left for a
+//! visit with a later key. A tile's speeds differ by at most [`STIFF`](super::STIFF). So across a
+//! tile the error is about 3e-5 of its dearest step, and under 1% of its cheapest. Keys are `f64`, so
+//! errors add from tile to tile as the times do, and stay near 1e-6 of the time however large it grows.
 
 use fearless_simd::{f32x16, f64x8, mask32x16, prelude::*};
 
 use super::March;
-use super::patch::Patch;
+use super::patch::{Dirty, Patch};
+use super::scheme::Scheme;
 use super::storage::{GUTTER, HALO, TILE};
-use super::tiles::News;
-use crate::grid::{Mask, Pixel};
-use crate::solve::eikonal::{self, Axis, Real};
+use crate::grid::{Mask, NumbersRef, Pixel};
+use crate::solve::eikonal::Stencil;
 
 /// The tile's rows with the halo's above and below.
 const ROWS: usize = TILE + 2 * HALO;
 const PAIRS: usize = TILE / 2;
-/// A change smaller than this share of an offset is rounding, not news.
+/// A change smaller than this share of an offset is only rounding.
 const TOLERANCE: f32 = 1e-6;
 /// The longest path in a tile needs 128 turns of both colours. In first order, more is only rounding.
 const MOST_TURNS: usize = 160;
 
-/// Which difference formula a march uses.
-pub(super) trait Scheme {
-    const IS_SECOND_ORDER: bool = false;
-
-    fn update<T: Real>(across: Axis<T>, down: Axis<T>, f: T, sides: [T; 2], smooth: T) -> T;
-}
-
-pub(super) struct Square;
-pub(super) struct Oblong;
-pub(super) struct Second;
-
-impl Scheme for Square {
-    #[inline(always)]
-    fn update<T: Real>(across: Axis<T>, down: Axis<T>, f: T, _: [T; 2], _: T) -> T {
-        eikonal::square(across.near[0].lesser(across.near[1]), down.near[0].lesser(down.near[1]), f)
-    }
-}
-
-impl Scheme for Oblong {
-    #[inline(always)]
-    fn update<T: Real>(across: Axis<T>, down: Axis<T>, f: T, [dx, dy]: [T; 2], _: T) -> T {
-        eikonal::oblong(
-            across.near[0].lesser(across.near[1]),
-            down.near[0].lesser(down.near[1]),
-            f,
-            dx,
-            dy,
-        )
-    }
-}
-
-impl Scheme for Second {
-    const IS_SECOND_ORDER: bool = true;
-
-    #[inline(always)]
-    fn update<T: Real>(across: Axis<T>, down: Axis<T>, f: T, [dx, dy]: [T; 2], smooth: T) -> T {
-        eikonal::second_order(across, down, f, dx, dy, smooth)
-    }
-}
-
 /// One colour of the chessboard, a vector for each pair of rows. Red has the upper row's even lanes
 /// and the lower row's odd ones; black has the rest.
-struct Colour<S: Simd> {
+struct Parity<S: Simd> {
     /// With the halo's pair of rows first and last.
     times: [f32x16<S>; PAIRS + 2],
     /// The halo's columns: those to the right in the first lanes, those to the left in the last.
@@ -79,7 +48,7 @@ struct Rows<S: Simd> {
     flanks: [f32x16<S>; TILE],
 }
 
-/// Settles a tile and returns the news for each of its sides; `None` if it would not settle.
+/// Settles a tile and returns the dirty range for each of its sides; `None` if it would not settle.
 #[inline(always)]
 pub(super) fn visit<S: Simd, U: Scheme>(
     simd: S,
@@ -87,12 +56,13 @@ pub(super) fn visit<S: Simd, U: Scheme>(
     march: &March,
     tile: Pixel,
     key: f64,
-) -> Option<[News; 4]> {
+    horizon: f64,
+) -> Option<[Dirty; 4]> {
     let corner = Pixel::new(tile.x * TILE, tile.y * TILE);
     let before = load(simd, patch, corner, key);
     // Anything later than the ceiling passes for unreached, and is left as it is.
-    let ceiling = f32x16::splat(simd, 2.0 * march.horizon as f32);
-    let (mut red, mut black) = colour::<S, U>(simd, &before, patch, march, corner, ceiling);
+    let ceiling = f32x16::splat(simd, 2.0 * horizon as f32);
+    let (mut red, mut black) = split::<S, U>(simd, &before, patch, march, corner, ceiling);
     let sides = [f32x16::splat(simd, march.dx), f32x16::splat(simd, march.dy)];
     // Second order amplifies rounding, and its own error is far larger.
     let noise = if U::IS_SECOND_ORDER { 2e-5 } else { 1e-7 } + (key * f64::EPSILON) as f32;
@@ -116,7 +86,7 @@ pub(super) fn visit<S: Simd, U: Scheme>(
         (after[2 * k], after[2 * k + 1]) = weave(red.times[k + 1], black.times[k + 1]);
     }
     store(patch, corner, key, &before, &after, ceiling);
-    Some(news::<S, U>(&before, &after, key, ceiling, noise))
+    Some(dirty::<S, U>(&before, &after, key, ceiling, noise))
 }
 
 /// Swaps the odd lanes of two vectors: from a pair of rows to red and black, or back.
@@ -154,32 +124,47 @@ fn lanes<S: Simd>(simd: S, patch: &Patch, mask: &Mask, first: Pixel) -> mask32x1
 /// The slowness along one row of a tile, relative to the fastest pixel's.
 #[inline(always)]
 fn slowness<S: Simd>(simd: S, patch: &Patch, march: &March, first: Pixel) -> f32x16<S> {
-    let Some(speed) = &march.problem.speed else { return f32x16::splat(simd, 1.0) };
-    let y = (patch.corner.y + first.y).min(patch.layout.size.height - 1);
-    let row = &speed.values.row(y)[patch.corner.x + first.x..];
-    let speeds = match row.first_chunk() {
-        Some(whole) => f32x16::load_array_ref(simd, whole),
-        None => {
-            f32x16::load_array(simd, std::array::from_fn(|x| row.get(x).copied().unwrap_or(0.0)))
+    let Some(speed) = &march.setup.speed else { return f32x16::splat(simd, 1.0) };
+    let (x, y) =
+        (patch.corner.x + first.x, (patch.corner.y + first.y).min(patch.layout.size.height - 1));
+    match speed.values {
+        NumbersRef::Single(speeds) => {
+            f32x16::splat(simd, speed.range.greatest as f32)
+                / f32x16::load_array(simd, sixteen(&speeds.row(y)[x..]))
         }
-    };
-    f32x16::splat(simd, speed.greatest) / speeds
+        // Relative speeds fit `f32` even where the speeds themselves do not.
+        NumbersRef::Double(speeds) => {
+            let (row, scale) = (sixteen(&speeds.row(y)[x..]), 1.0 / speed.range.greatest);
+            let [low, high] =
+                [f64x8::from_slice(simd, &row[..8]), f64x8::from_slice(simd, &row[8..])];
+            f32x16::splat(simd, 1.0) / (low * scale).narrow(high * scale)
+        }
+    }
+}
+
+/// The first sixteen, with zeros beyond the end.
+#[inline(always)]
+fn sixteen<T: Copy + Default>(row: &[T]) -> [T; TILE] {
+    match row.first_chunk() {
+        Some(whole) => *whole,
+        None => std::array::from_fn(|x| row.get(x).copied().unwrap_or_default()),
+    }
 }
 
 #[inline(always)]
-fn colour<S: Simd, U: Scheme>(
+fn split<S: Simd, U: Scheme>(
     simd: S,
     rows: &Rows<S>,
     patch: &Patch,
     march: &March,
     corner: Pixel,
     ceiling: f32x16<S>,
-) -> (Colour<S>, Colour<S>) {
+) -> (Parity<S>, Parity<S>) {
     let (zero, frozen) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, f32::INFINITY));
     let (mut slow, mut smooth) = ([zero; TILE], [zero; TILE]);
     for y in 0..TILE {
         let (time, first) = (rows.times[HALO + y], corner.step((0, y as isize)));
-        // Nothing at or before the key can be improved by news that begins at the key.
+        // Nothing at or before the key can be improved by changes that begin at the key.
         let mut movable = time.simd_gt(zero) & time.simd_lt(frozen);
         if U::IS_SECOND_ORDER
             && let Some(second_order) = march.second_order
@@ -189,7 +174,7 @@ fn colour<S: Simd, U: Scheme>(
         }
         slow[y] = movable.select(slowness(simd, patch, march, first), frozen);
     }
-    let blank = || Colour {
+    let blank = || Parity {
         times: [zero; PAIRS + 2],
         flanks: [zero; PAIRS],
         slowness: [zero; PAIRS],
@@ -212,8 +197,8 @@ fn colour<S: Simd, U: Scheme>(
 /// Updates every pixel of one colour, and returns how far beyond the tolerance each lane changed.
 #[inline(always)]
 fn relax<S: Simd, U: Scheme, const IS_RED: bool>(
-    own: &mut Colour<S>,
-    other: &Colour<S>,
+    own: &mut Parity<S>,
+    other: &Parity<S>,
     sides: [f32x16<S>; 2],
     ceiling: f32x16<S>,
 ) -> f32x16<S> {
@@ -222,12 +207,12 @@ fn relax<S: Simd, U: Scheme, const IS_RED: bool>(
     let (mut change, before) = (-ceiling, own.times);
     for k in 0..PAIRS {
         let (old, beside, flank) = (own.times[k + 1], other.times[k + 1], other.flanks[k]);
-        let across = Axis {
+        let across = Stencil {
             near: [flank.slide::<15>(beside), beside.slide::<1>(flank)],
             far: [own.flanks[k].slide::<14>(old), old.slide::<2>(own.flanks[k])],
         };
         // One vertical neighbour is in the same pair of rows, and the other in the next pair out.
-        let down = Axis {
+        let down = Stencil {
             near: [beside, in_upper_row.select(other.times[k], other.times[k + 2])],
             far: [
                 in_upper_row.select(before[k + 2], before[k]),
@@ -276,13 +261,13 @@ fn store<S: Simd>(
 
 /// For each side, the changed times along it that are earlier than the free pixel across it.
 #[inline(always)]
-fn news<S: Simd, U: Scheme>(
+fn dirty<S: Simd, U: Scheme>(
     before: &Rows<S>,
     after: &[f32x16<S>; TILE],
     key: f64,
     ceiling: f32x16<S>,
     noise: f32,
-) -> [News; 4] {
+) -> [Dirty; 4] {
     let none = f32x16::splat(ceiling.simd, f32::INFINITY);
     let (mut changes, mut latest) = ([none; TILE], -none);
     for (y, &new) in after.iter().enumerate() {
@@ -307,7 +292,7 @@ fn news<S: Simd, U: Scheme>(
         ahead_of(changes[TILE - 1].min(changes[TILE - 1 - depth]), before.times[HALO + TILE]);
     let latest = key + f64::from(latest.reduce_max());
     [columns[0], columns[TILE - 1], top.reduce_min(), bottom.reduce_min()]
-        .map(|earliest| News { earliest: key + f64::from(earliest.max(0.0)), latest })
+        .map(|earliest| Dirty { earliest: key + f64::from(earliest.max(0.0)), latest })
 }
 
 /// The changes that come before a free pixel's time, and infinity in the other lanes.

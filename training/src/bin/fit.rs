@@ -59,15 +59,25 @@ fn read(folder: &Path) -> Result<Vec<Case>, Box<dyn Error>> {
         for &given in given {
             let at = |[x, y]: [f32; 2]| End::At(Pixel::new(x.round() as usize, y.round() as usize));
             let mut hints = Hints::default();
-            (hints.from, hints.to) = ((given > 0).then(|| at(label.start)), (given > 1).then(|| at(label.end)));
+            (hints.from, hints.to) =
+                ((given > 0).then(|| at(label.start)), (given > 1).then(|| at(label.end)));
             let Ok(sighting) = Sighting::of(&picture, &hints) else { continue };
             let judged = |pair: &isofront::Pair| {
-                let path: Vec<_> = pair.route.points().iter().map(|at| [at.x as f32, at.y as f32]).collect();
-                let evidence = pair.evidence.iter().map(|&(name, value, _)| (name, value)).collect();
+                let path: Vec<_> =
+                    pair.route.points().iter().map(|at| [at.x as f32, at.y as f32]).collect();
+                let evidence =
+                    pair.evidence.iter().map(|&(name, value, _)| (name, value)).collect();
                 (evidence, kind.is_none() && label.fault(&path).is_none())
             };
             let pairs: Vec<(Weights, bool)> = sighting.pairs().iter().map(judged).collect();
-            if let Ok(f) = std::env::var("CASES") { use std::io::Write; writeln!(std::fs::File::options().append(true).create(true).open(f)?, "{}", serde_json::json!([folder, label.file, given, kind, pairs]))?; } //DBG
+            if let Ok(f) = std::env::var("CASES") {
+                use std::io::Write;
+                writeln!(
+                    std::fs::File::options().append(true).create(true).open(f)?,
+                    "{}",
+                    serde_json::json!([folder, label.file, given, kind, pairs])
+                )?;
+            } //DBG
             cases.push(Case { pairs, share: 1.0 });
         }
     }
@@ -76,7 +86,9 @@ fn read(folder: &Path) -> Result<Vec<Case>, Box<dyn Error>> {
 
 impl Case {
     fn probabilities(&self, weights: &Weights) -> Vec<f64> {
-        let score = |evidence: &Weights| evidence.iter().map(|(name, value)| weights[name] * value).sum::<f64>();
+        let score = |evidence: &Weights| {
+            evidence.iter().map(|(name, value)| weights[name] * value).sum::<f64>()
+        };
         let odds: Vec<_> = self.pairs.iter().map(|(evidence, _)| score(evidence).exp()).collect();
         let total = 1.0 + odds.iter().sum::<f64>();
         odds.iter().map(|odds| odds / total).collect()
@@ -89,16 +101,28 @@ fn fit(cases: &[Case]) -> Weights {
     let mut weights: Weights = names.map(|&name| (name, 0.0)).collect();
     let mut velocity = weights.clone();
     for _ in 0..1500 {
-        velocity.iter_mut().for_each(|(name, speed)| *speed = 0.97 * *speed - RIDGE * weights[name]);
+        velocity
+            .iter_mut()
+            .for_each(|(name, speed)| *speed = 0.97 * *speed - RIDGE * weights[name]);
         for case in cases {
             let pairs = || case.pairs.iter().zip(case.probabilities(&weights));
-            let right: f64 = pairs().filter(|((_, is_right), _)| *is_right).map(|(_, probability)| probability).sum();
+            let right: f64 = pairs()
+                .filter(|((_, is_right), _)| *is_right)
+                .map(|(_, probability)| probability)
+                .sum();
             for ((evidence, is_right), probability) in pairs() {
-                let pull = case.share * (if *is_right { probability / right } else { 0.0 } - probability);
-                velocity.values_mut().zip(evidence.values()).for_each(|(speed, value)| *speed += pull * value);
+                let pull =
+                    case.share * (if *is_right { probability / right } else { 0.0 } - probability);
+                velocity
+                    .values_mut()
+                    .zip(evidence.values())
+                    .for_each(|(speed, value)| *speed += pull * value);
             }
         }
-        weights.values_mut().zip(velocity.values()).for_each(|(weight, speed)| *weight += 0.3 * speed);
+        weights
+            .values_mut()
+            .zip(velocity.values())
+            .for_each(|(weight, speed)| *weight += 0.3 * speed);
     }
     weights
 }

@@ -8,7 +8,11 @@ use mazegen::Lesson;
 fn main() -> Result<(), Box<dyn Error>> {
     let first: u64 = std::env::args().nth(1).ok_or("usage: lessons FIRST_SEED")?.parse()?;
     for lesson in (first..).map(Lesson::new) {
-        let parts = [lesson.picture.as_flattened(), lesson.fine.as_flattened(), lesson.coarse.as_flattened()];
+        let parts = [
+            lesson.picture.as_flattened(),
+            lesson.fine.as_flattened(),
+            lesson.coarse.as_flattened(),
+        ];
         if stdout().write_all(&parts.concat()).is_err() {
             break;
         }

@@ -2,17 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use isofront::{
-    Canvas, Clearance, Coverage, Drawing, End, Map, Mask, Output, Outside, Picture, Problem,
-};
+use anyhow::Result;
+use isofront::task::{FieldTask, Place, SourceKind, Sources};
+use isofront::{Map, Output};
 
 use crate::console::Console;
 use crate::options::files::{Files, PictureFile, default_picture};
-use crate::options::ground::{Ground, InkOptions};
+use crate::options::ground::GroundOptions;
 use crate::options::look::{Look, save_field};
-use crate::options::place::{Chart, Place};
-use crate::report::{Report, Stage, Status, pair, short};
+use crate::report::{Report, Status, pair, short};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -30,13 +28,14 @@ pub struct Args {
     #[arg(long, value_name = "PICTURE", help_heading = "Sources")]
     sources: Option<PathBuf>,
     /// Measure from the ink's edge, negative inside
-    #[arg(long, conflicts_with_all = ["from", "sources", "labels", "radius", "speed", "outside"], help_heading = "Sources")]
+    #[arg(long, help_heading = "Sources")]
+    #[arg(conflicts_with_all = ["from", "sources", "labels", "radius", "speed", "outside"])]
     signed: bool,
     /// Points are in the map's own coordinates
     #[arg(long, help_heading = "Sources")]
     world: bool,
     #[command(flatten)]
-    ground: Ground,
+    ground: GroundOptions,
     #[command(flatten)]
     look: Look,
     #[command(flatten)]
@@ -57,140 +56,47 @@ pub fn run(args: &Args, console: &Console) -> Result<Status> {
         (&args.flow, Output::Layer),
     ];
     let files = Files::new(&args.picture, Some(default_picture(&args.input, "field")), &others)?;
-    let (map, speeds) = args.ground.read(&args.input)?;
-    let drawn = args.sources.as_ref().map(Picture::open).transpose()?;
-    files.protect(
-        [
-            Some(&*args.input),
-            map.companion(),
-            args.sources.as_deref(),
-            args.ground.speed.as_deref(),
-        ]
-        .into_iter()
-        .flatten(),
-    )?;
-    report.set_grid(map.picture().size(), Some(args.ground.method), args.ground.unit(&map));
+    let map = args.ground.open(&args.input)?;
+    let mut task = FieldTask::default();
+    (task.from, task.signed) = (args.from.clone(), args.signed);
+    (task.labels, task.flow) = (args.labels.is_some(), args.flow.is_some());
+    task.sources = args.sources.as_ref().map(Map::open).transpose()?;
+    task.ground = args.ground.ground(args.world)?;
+    task.ground.progress = report.progress();
+    task.sources.iter().chain([&map]).try_for_each(|map| files.protect_map(map))?;
+    files.protect(&args.ground.speed)?;
 
-    report.begin(Stage::Classify);
-    let mut problem = if args.signed {
-        signed(args, &map, &mut report)
-    } else {
-        let chart = Chart::new(map.picture().size(), map.georeference(), args.world)?;
-        let found =
-            with_sources(&map, &args.ground.ink, &args.from, chart, drawn.is_some(), &mut report);
-        found.with_context(|| args.input.display().to_string())?
-    };
-    if let Some((picture, path)) = drawn.zip(args.sources.as_ref()) {
-        let ink = Drawing::of(&picture, args.ground.ink.rule());
-        ensure!(!ink.ink().is_empty(), "{}: it has no ink to be a source", path.display());
-        problem = problem.sources(ink.ink()).with_context(|| path.display().to_string())?;
-    }
-    if args.ground.outside == Some(Outside::Blocked) {
-        let outside = problem.walls().outside();
-        problem = problem.avoiding(&outside)?;
-    }
-    problem = args.ground.measure(problem, &map, speeds)?.progress(report.bar.callback());
+    let result = report.run(|| task.run(&map), |result| result.timings)?;
 
-    report.begin(Stage::Solve);
-    if let Some(radius) = args.ground.radius {
-        problem = Clearance::of(&problem).keeping(radius)?;
-    }
-    let blocked_by = args
-        .ground
-        .radius
-        .map_or(String::new(), |radius| format!(", with its walls grown by --radius {radius}"));
-    let field = problem
-        .solve(args.ground.method)
-        .with_context(|| format!("{}{blocked_by}", args.input.display()))?;
-
-    report.begin(Stage::Trace);
-    let (labels, flow) =
-        (args.labels.as_ref().map(|_| field.labels()), args.flow.as_ref().map(|_| field.flow()));
-
-    report.begin(Stage::Write);
-    let ((least, greatest), quantity) = (field.range(), args.ground.quantity(&map));
+    let ((least, greatest), quantity) = (result.field.range(), result.quantity);
+    report.set_grid(map.size(), Some(args.ground.method), quantity.unit);
+    report.say(format!("{quantity} from {} to {}", short(least), short(greatest)));
+    describe_sources(&result.sources, &mut report);
     report.set("least", least);
     report.set("greatest", greatest);
-    report.lead(format!("{quantity} from {} to {}", short(least), short(greatest)));
-    report.save(&files.picture, |file| {
-        args.look.dress(Canvas::new(map.picture()).field(&field), &quantity).save(file)
-    })?;
-    save_field(&field, &args.look.field, map.georeference(), args.look.range, &mut report)?;
-    report.save(&args.labels, |file| labels.iter().try_for_each(|labels| labels.save(file)))?;
-    report.save(&args.flow, |file| flow.iter().try_for_each(|flow| flow.save(file)))?;
+    report.remark_on(&map);
+    report.save(&files.picture, |file| args.look.dress(result.canvas(), quantity).save(file))?;
+    save_field(&result.field, &args.look.field, map.georeference(), args.look.range, &mut report)?;
+    if let Some(labels) = &result.labels {
+        report.save(&args.labels, |file| labels.save(file))?;
+    }
+    if let Some(flow) = &result.flow {
+        report.save(&args.flow, |file| flow.save(file))?;
+    }
     Ok(console.report(&report.finished()))
 }
 
-fn signed(args: &Args, map: &Map, report: &mut Report) -> Problem {
-    report.set("sources", "edge");
-    report.say("the source is the ink's edge");
-    let cell = args.ground.cell(map);
-    match map.walls() {
-        Some(walls) => Problem::signed(&Coverage::from(walls.clone()), cell),
-        None => {
-            Problem::signed(Drawing::of(map.picture(), args.ground.ink.rule()).coverage(), cell)
+pub fn describe_sources(sources: &Sources, report: &mut Report) {
+    report.moved(&sources.moved);
+    sources.points.iter().for_each(|&point| report.push("from", pair(point)));
+    let (kind, words) = match sources.kind {
+        SourceKind::Given => ("given", "the ink is wall"),
+        SourceKind::Markers => {
+            ("markers", "the coloured markers are the sources, and the other ink is wall")
         }
-    }
-}
-
-/// The walls and sources of a map. `has_more` says that the caller will add sources of its own.
-pub fn with_sources(
-    map: &Map,
-    reading: &InkOptions,
-    from: &[Place],
-    chart: Chart,
-    has_more: bool,
-    report: &mut Report,
-) -> Result<Problem> {
-    let (picture, ink) = (map.picture(), reading.ink(map));
-    let is_unsaid = from.is_empty() && !has_more;
-    let markers = (is_unsaid && !reading.is_plain(map))
-        .then(|| Drawing::of(picture, reading.rule()).markers())
-        .flatten();
-    if let Some(markers) = markers {
-        report.set("sources", "markers");
-        report.say("the coloured markers are the sources, and the other ink is wall");
-        return Ok(Problem::new(ink.without(&markers)).sources(&markers)?);
-    }
-
-    let is_ink_the_source = is_unsaid || from.contains(&Place::Ink);
-    let ends = from
-        .iter()
-        .filter(|&&place| place != Place::Ink)
-        .map(|&place| chart.end(place))
-        .collect::<Result<Vec<_>>>()?;
-    let colours = ends.iter().filter_map(|end| {
-        if let End::Colour(colour) = end { Some(picture.pixels_like(*colour)) } else { None }
-    });
-    let walls = if is_ink_the_source {
-        Mask::empty(ink.size())
-    } else {
-        colours.fold(ink.clone(), |walls, free| walls.without(&free))
+        SourceKind::Ink => ("ink", "the ink is the source, and nothing is wall"),
+        SourceKind::Edge => ("edge", "the source is the ink's edge"),
     };
-    let mut problem = Problem::new(walls);
-    if is_ink_the_source {
-        problem = problem.sources(&ink)?;
-    }
-    for end in ends {
-        problem = match end {
-            End::At(given) => {
-                let used = reading.settle(map, problem.walls(), given)?;
-                report.moved(given, used);
-                report.push("from", pair(used));
-                problem.source(used)?
-            }
-            End::Colour(colour) => {
-                let pixels = picture.pixels_like(colour);
-                ensure!(!pixels.is_empty(), "no pixel is near the colour {colour}");
-                problem.sources(&pixels)?
-            }
-        };
-    }
-    report.set("sources", if is_ink_the_source { "ink" } else { "given" });
-    report.say(if is_ink_the_source {
-        "the ink is the source, and nothing is wall"
-    } else {
-        "the ink is wall"
-    });
-    Ok(problem)
+    report.set("sources", kind);
+    report.say(words);
 }

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use isofront::{Network, NetworkFiles, Output, Table, TableMethod};
+use anyhow::{Context, Result, ensure};
+use isofront::task::{GraphTask, RouteResult};
+use isofront::{Network, Output, Routes, Table, TableMethod};
 
 use crate::console::Console;
 use crate::options::files::{Files, PictureFile, default_picture};
 use crate::options::ground::choice;
-use crate::report::{Report, Stage, Status, short};
+use crate::report::{Report, Status, short};
 
 /// The summary lists no more nodes than this.
 const MOST_LISTED: usize = 12;
@@ -34,6 +35,9 @@ struct Source {
     /// Positions: a CSV with x,y (and z) or lat,lon, and perhaps id
     #[arg(long, value_name = "FILE")]
     nodes: Option<PathBuf>,
+    /// The header's names for the ends and the weight [default: the usual names]
+    #[arg(long, value_name = "FROM,TO[,WEIGHT]", value_parser = columns)]
+    columns: Option<Columns>,
     /// Edges go one way
     #[arg(long)]
     directed: bool,
@@ -104,197 +108,181 @@ pub fn run(command: &Command, console: &Console) -> Result<Status> {
     Ok(console.report(&report?.finished()))
 }
 
+#[derive(Clone)]
+struct Columns(Vec<String>);
+
+fn columns(text: &str) -> Result<Columns, &'static str> {
+    let names: Vec<_> = text.split(',').map(String::from).collect();
+    (2..=3).contains(&names.len()).then_some(Columns(names)).ok_or("give two or three names")
+}
+
 impl Source {
-    /// Checks the outputs, reads the network, and closes its edges.
-    fn open(
+    /// Checks the outputs, and sets out the task.
+    fn prepare(
         &self,
         edges: Option<&Path>,
         picture: &PictureFile,
         others: &[(&Option<PathBuf>, Output)],
         console: &Console,
-    ) -> Result<(Network, Files, Report)> {
+    ) -> Result<(GraphTask, Files, Report)> {
         let input = edges.or(self.nodes.as_deref()).context("give a file of edges, or --nodes")?;
-        let mut report = Report::new(input, console.bar());
+        let report = Report::new(input, console.bar());
         ensure!(
             picture.output.is_none() || self.nodes.is_some(),
             "there is no picture without positions; give them with --nodes"
         );
-        let mut files = Files::new(
-            picture,
-            self.nodes.as_ref().map(|_| default_picture(input, "graph")),
-            others,
-        )?;
+        let default = self.nodes.as_ref().map(|_| default_picture(input, "graph"));
+        let files = Files::new(picture, default, others)?;
         files.protect(edges.into_iter().chain(self.nodes.as_deref()))?;
 
-        let mut wanted = NetworkFiles::default();
-        (wanted.edges, wanted.nodes, wanted.directed, wanted.no_edge) =
-            (edges.map(Into::into), self.nodes.clone(), self.directed, self.no_edge);
-        let mut network = Network::open_with(&wanted)?;
-        files.picture.take_if(|_| picture.output.is_none() && network.positions().is_none());
-        let closed = self
-            .close
-            .iter()
-            .map(|edge| ends_of(&network, edge).with_context(|| format!("--close {edge}")))
-            .collect::<Result<Vec<_>>>()?;
-        for (i, &(from, to)) in closed.iter().enumerate() {
-            let was_closed = closed[..i].iter().any(|&earlier| {
-                earlier == (from, to) || earlier == (to, from) && network.weight(from, to).is_none()
-            });
-            if !was_closed {
-                network.close_edge(from, to).context("--close")?;
-            }
-        }
-        report.set("nodes", network.node_count());
-        report.set("edges", network.edge_count());
-        report.set("unit", if network.is_in_km() { "km" } else { "units" });
-        Ok((network, files, report))
+        let mut task = GraphTask::default();
+        (task.files.edges, task.files.nodes) = (edges.map(Into::into), self.nodes.clone());
+        (task.files.directed, task.files.no_edge) = (self.directed, self.no_edge);
+        task.files.columns = self.columns.clone().map_or(Vec::new(), |Columns(names)| names);
+        (task.closed, task.progress) = (self.close.clone(), report.progress());
+        Ok((task, files, report))
     }
 }
 
-/// The two nodes of `A,B`. A name may hold commas itself.
-fn ends_of(network: &Network, text: &str) -> Result<(usize, usize)> {
-    let splits = text.match_indices(',').map(|(at, _)| {
-        Ok((network.node(text[..at].trim())?, network.node(text[at + 1..].trim())?))
-    });
-    match splits.reduce(Result::or) {
-        Some(ends) => ends,
-        None => bail!("give an edge as two nodes with a comma between"),
-    }
+/// The default picture is left out if the nodes turn out to have no positions.
+fn picture_file(files: Files, asked: &PictureFile, network: &Network) -> Option<PathBuf> {
+    files.picture.filter(|_| asked.output.is_some() || network.positions().is_some())
+}
+
+fn describe_network(network: &Network, edge_count: usize, report: &mut Report) {
+    report.set("nodes", network.node_count());
+    report.set("edges", edge_count);
+    report.set("unit", if network.is_in_km() { "km" } else { "units" });
+}
+
+fn amount(distance: f64, network: &Network) -> String {
+    short(distance) + if network.is_in_km() { " km" } else { "" }
 }
 
 fn route(args: &RouteArgs, console: &Console) -> Result<Report> {
     let others = [(&args.path, Output::Path), (&args.distances, Output::Table)];
-    let (network, files, mut report) =
-        args.source.open(Some(&args.edges), &args.picture, &others, console)?;
-    let node =
-        |name: &String| network.node(name.trim()).with_context(|| args.edges.display().to_string());
-    let (from, to) = (node(&args.from)?, args.to.as_ref().map(node).transpose()?);
-    let unit = if network.is_in_km() { " km" } else { "" };
+    let (task, files, mut report) =
+        args.source.prepare(Some(&args.edges), &args.picture, &others, console)?;
+
+    let search = || task.route(&args.from, args.to.as_deref(), files.picture.is_some());
+    let result = report.run(search, |result| result.timings)?;
+
+    let RouteResult { network, from, route, all, .. } = &result;
+    describe_network(network, network.edge_count(), &mut report);
     report.set("method", "dijkstra");
-    report.set("from", network.name(from));
-
-    report.begin(Stage::Solve);
-    let all =
-        (to.is_none() || files.picture.is_some()).then(|| network.routes_from(from)).transpose()?;
-    let route = to
-        .map(|to| all.as_ref().map_or_else(|| network.route(from, to), |all| Ok(all.to(to))))
-        .transpose()?
-        .flatten();
-
-    report.begin(Stage::Trace);
-    if let Some(to) = to {
-        report.set("to", network.name(to));
-        report.set("reachable", route.is_some());
-        let outcome = route.as_ref().map_or("no route".into(), |route| {
-            format!("distance {}{unit}", short(route.distance()))
-        });
-        report.lead(format!("from {} to {}: {outcome}", network.name(from), network.name(to)));
-        match &route {
-            Some(route) => {
-                let names: Vec<_> = route.nodes().iter().map(|&node| network.name(node)).collect();
-                report.set("distance", route.distance());
-                report.say(match &names[..] {
-                    [first, second, .., last] if names.len() > 4 * MOST_LISTED => {
-                        format!("{first} → {second} → … → {last} ({} nodes)", names.len())
-                    }
-                    few => few.join(" → "),
-                });
-                report.set("route", names);
-            }
-            None => report.fail(
-                Status::NoRoute,
-                format!("there is no route from {} to {}", network.name(from), network.name(to)),
-            ),
-        }
-    } else if let Some(all) = &all {
-        let reached =
-            || all.distances().iter().enumerate().filter(|(_, distance)| distance.is_finite());
-        report.lead(format!(
-            "from {}: {} of {} nodes reached",
-            network.name(from),
-            reached().count(),
-            network.node_count()
-        ));
-        reached().take(MOST_LISTED).for_each(|(node, &distance)| {
-            report.say(format!("{}: {}{unit}", network.name(node), short(distance)))
-        });
-        if reached().count() > MOST_LISTED {
-            report.say("… --distances FILE or --json gives them all");
-        }
-        if console.is_json {
-            report.set(
-                "distances",
-                reached()
-                    .map(|(node, &distance)| (network.name(node), distance))
-                    .collect::<serde_json::Value>(),
-            );
-        }
+    report.set("from", network.name(*from));
+    match (result.to, all) {
+        (Some(to), _) => describe_route(&result, to, &mut report),
+        (None, Some(all)) => describe_reach(&result, all, console.is_json, &mut report),
+        (None, None) => {}
     }
-
-    report.begin(Stage::Write);
-    report.save(&files.picture, |file| {
-        network.figure(route.as_ref(), all.as_ref().map(|all| all.distances()))?.save(file)
+    report.save(&picture_file(files, &args.picture, network), |file| {
+        network.figure(route.as_ref(), all.as_ref().map(Routes::distances))?.save(file)
     })?;
-    if let Some(route) = &route {
+    if let Some(route) = route {
         report.save(&args.path, |file| network.save_route(route, file))?;
     }
-    report.save(&args.distances, |file| Table::only(network, &[from])?.save_distances(file))?;
+    report.save(&args.distances, |file| {
+        Table::only(result.network, &[result.from])?.save_distances(file)
+    })?;
     Ok(report)
+}
+
+fn describe_route(
+    RouteResult { network, from, route, .. }: &RouteResult,
+    to: usize,
+    report: &mut Report,
+) {
+    let (from, to) = (network.name(*from), network.name(to));
+    report.set("to", &*to);
+    report.set("reachable", route.is_some());
+    let Some(route) = route else {
+        report.say(format!("from {from} to {to}: no route"));
+        return report.fail(Status::NoRoute, format!("there is no route from {from} to {to}"));
+    };
+    let names: Vec<_> = route.nodes().iter().map(|&node| network.name(node)).collect();
+    report.say(format!("from {from} to {to}: distance {}", amount(route.distance(), network)));
+    report.say(match &names[..] {
+        [first, second, .., last] if names.len() > 4 * MOST_LISTED => {
+            format!("{first} → {second} → … → {last} ({} nodes)", names.len())
+        }
+        few => few.join(" → "),
+    });
+    report.set("distance", route.distance());
+    report.set("route", names);
+}
+
+fn describe_reach(
+    RouteResult { network, from, .. }: &RouteResult,
+    all: &Routes,
+    is_json: bool,
+    report: &mut Report,
+) {
+    let reached =
+        || all.distances().iter().copied().enumerate().filter(|(_, distance)| distance.is_finite());
+    let count = reached().count();
+    report.say(format!(
+        "from {}: {count} of {} nodes reached",
+        network.name(*from),
+        network.node_count()
+    ));
+    for (node, distance) in reached().take(MOST_LISTED) {
+        report.say(format!("{}: {}", network.name(node), amount(distance, network)));
+    }
+    if count > MOST_LISTED {
+        report.say("… --distances FILE or --json gives them all");
+    }
+    if is_json {
+        let named = reached().map(|(node, distance)| (network.name(node), distance));
+        report.set("distances", named.collect::<serde_json::Value>());
+    }
 }
 
 fn table(args: &TableArgs, console: &Console) -> Result<Report> {
     let others = [(&args.distances, Output::Table), (&args.next, Output::Table)];
-    let (network, files, mut report) =
-        args.source.open(args.edges.as_deref(), &args.picture, &others, console)?;
-    let only = args
-        .only
-        .iter()
-        .map(|name| network.node(name.trim()))
-        .collect::<Result<Vec<_>, _>>()
-        .context("--only")?;
+    let (task, files, mut report) =
+        args.source.prepare(args.edges.as_deref(), &args.picture, &others, console)?;
 
-    report.begin(Stage::Solve);
-    let table = if only.is_empty() {
-        Table::with_progress(network, args.method, report.bar.callback())
-    } else {
-        Table::only(network, &only)
-    }?;
+    let result = report.run(|| task.table(args.method, &args.only), |result| result.timings)?;
 
-    report.begin(Stage::Write);
+    let (table, network) = (&result.table, result.table.network());
+    describe_network(network, result.edge_count, &mut report);
+    describe_table(table, &mut report);
+    if network.node_count() > MOST_LISTED && args.distances.is_none() && args.next.is_none() {
+        report.say("save the table with --distances FILE and --next FILE");
+    }
+    report.save(&picture_file(files, &args.picture, network), |file| {
+        network.figure(None, None)?.save(file)
+    })?;
+    report.save(&args.distances, |file| table.save_distances(file))?;
+    report.save(&args.next, |file| table.save_next_hops(file))?;
+    Ok(report)
+}
+
+fn describe_table(table: &Table, report: &mut Report) {
     let (network, starts) = (table.network(), table.starts());
-    let joined = starts
-        .iter()
-        .map(|&from| {
-            table.distances_from(from).iter().filter(|distance| distance.is_finite()).count() - 1
-        })
-        .sum::<usize>();
+    let others_reached = |&from: &usize| {
+        table.distances_from(from).iter().filter(|distance| distance.is_finite()).count() - 1
+    };
+    let joined: usize = starts.iter().map(others_reached).sum();
+    let pairs = starts.len() * network.node_count().saturating_sub(1);
     let method =
         METHODS.iter().find(|(_, method)| *method == table.method()).map_or("", |(name, _)| name);
     report.set("method", method);
     report.set("pairs_with_a_route", joined);
-    report.lead(format!(
-        "{joined} of {} pairs have a route, by {method}",
-        starts.len() * network.node_count().saturating_sub(1)
-    ));
-    if network.node_count() <= MOST_LISTED {
-        let names = |name: &dyn Fn(usize) -> String| {
-            (0..network.node_count())
-                .map(|node| format!(" {:>9.9}", name(node)))
-                .collect::<String>()
-        };
-        report.say(format!("{:9}{}", "", names(&|to| network.name(to).into())));
-        for &from in &starts {
-            report.say(format!(
-                "{:9.9}{}",
-                network.name(from),
-                names(&|to| short(table.distance(from, to)))
-            ));
-        }
-    } else if args.distances.is_none() && args.next.is_none() {
-        report.say("save the table with --distances FILE and --next FILE");
+    report.say(format!("{joined} of {pairs} pairs have a route, by {method}"));
+    if network.node_count() > MOST_LISTED {
+        return;
     }
-    report.save(&files.picture, |file| network.figure(None, None)?.save(file))?;
-    report.save(&args.distances, |file| table.save_distances(file))?;
-    report.save(&args.next, |file| table.save_next_hops(file))?;
-    Ok(report)
+    let cells = |cell: &dyn Fn(usize) -> String| -> String {
+        (0..network.node_count()).map(|node| format!(" {:>9.9}", cell(node))).collect()
+    };
+    report.say(format!("{:9}{}", "", cells(&|to| network.name(to).into())));
+    for from in starts {
+        report.say(format!(
+            "{:9.9}{}",
+            network.name(from),
+            cells(&|to| short(table.distance(from, to)))
+        ));
+    }
 }

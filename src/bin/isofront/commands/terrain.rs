@@ -2,11 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use isofront::{
-    Cell, Drawing, InkRule, Map, Neighbours, Output, Palette, Pixel, Slope, Terrain, Unit,
-    Viewpoint, WalkRules,
-};
+use anyhow::Result;
+use isofront::task::{Place, TerrainResult, TerrainTask};
+use isofront::{Cell, Map, Method, Neighbours, Output, Palette, Slope, Unit, Viewpoint, WalkRules};
 use serde_json::json;
 
 use crate::console::Console;
@@ -14,8 +12,7 @@ use crate::options::files::{Files, PictureFile, default_picture};
 use crate::options::ground::choice;
 use crate::options::look::save_field;
 use crate::options::numbers;
-use crate::options::place::{Chart, Place};
-use crate::report::{Report, Stage, Status, pair, short};
+use crate::report::{Report, Status, pair, short};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -52,13 +49,15 @@ pub struct Args {
         default_value = "8",
         help_heading = "Route"
     )]
-    #[arg(value_parser = choice(&[("8", Neighbours::Eight), ("16", Neighbours::Sixteen), ("32", Neighbours::ThirtyTwo)]))]
+    #[arg(value_parser = choice(NEIGHBOURS))]
     neighbours: Neighbours,
     /// The size of a cell, in the unit of the heights [default: the file's, or 1]
-    #[arg(long, value_name = "DX[,DY]", value_parser = numbers::cell, allow_negative_numbers = true, help_heading = "Reading the heights")]
+    #[arg(long, value_name = "DX[,DY]", value_parser = numbers::cell)]
+    #[arg(allow_negative_numbers = true, help_heading = "Reading the heights")]
     cell: Option<Cell>,
     /// Multiply the stored samples by this; a picture needs it
-    #[arg(long, value_name = "K", value_parser = numbers::positive, allow_negative_numbers = true, help_heading = "Reading the heights")]
+    #[arg(long, value_name = "K", value_parser = numbers::positive)]
+    #[arg(allow_negative_numbers = true, help_heading = "Reading the heights")]
     z_scale: Option<f64>,
     /// A picture or 0/1 matrix whose ink is blocked
     #[arg(long, value_name = "FILE", help_heading = "Reading the heights")]
@@ -67,10 +66,12 @@ pub struct Args {
     #[arg(long, value_name = "NAME|COLOURS", help_heading = "Drawing")]
     palette: Option<Palette>,
     /// The compass bearing that --view looks from, and the degrees above the horizon [default: 205,35]
-    #[arg(long, value_name = "BEARING,UP", value_parser = viewpoint, allow_hyphen_values = true, requires = "view", help_heading = "Drawing")]
+    #[arg(long, value_name = "BEARING,UP", value_parser = viewpoint)]
+    #[arg(allow_hyphen_values = true, requires = "view", help_heading = "Drawing")]
     view_from: Option<Viewpoint>,
     /// Multiply the heights in --view [default: enough to show the shape]
-    #[arg(long, value_name = "K", value_parser = numbers::positive, requires = "view", help_heading = "Drawing")]
+    #[arg(long, value_name = "K", value_parser = numbers::positive)]
+    #[arg(requires = "view", help_heading = "Drawing")]
     exaggerate: Option<f64>,
     #[command(flatten)]
     picture: PictureFile,
@@ -88,6 +89,9 @@ pub struct Args {
     field: Option<PathBuf>,
 }
 
+const NEIGHBOURS: &[(&str, Neighbours)] =
+    &[("8", Neighbours::Eight), ("16", Neighbours::Sixteen), ("32", Neighbours::ThirtyTwo)];
+
 fn viewpoint(text: &str) -> Result<Viewpoint, String> {
     numbers::two(text)
         .and_then(|(bearing, up)| Viewpoint::new(bearing, up).map_err(|error| error.to_string()))
@@ -95,12 +99,14 @@ fn viewpoint(text: &str) -> Result<Viewpoint, String> {
 
 impl Args {
     fn rules(&self) -> WalkRules {
-        let rules = self
-            .max_slope
-            .into_iter()
-            .fold(WalkRules::default().neighbours(self.neighbours), WalkRules::max_slope);
-        let rules = self.max_uphill.into_iter().fold(rules, WalkRules::max_uphill);
-        self.max_downhill.into_iter().fold(rules, WalkRules::max_downhill)
+        let mut rules = WalkRules::default().neighbours(self.neighbours);
+        for limit in [self.max_slope, self.max_uphill].into_iter().flatten() {
+            rules = rules.max_uphill(limit);
+        }
+        for limit in [self.max_slope, self.max_downhill].into_iter().flatten() {
+            rules = rules.max_downhill(limit);
+        }
+        rules
     }
 }
 
@@ -113,99 +119,75 @@ pub fn run(args: &Args, console: &Console) -> Result<Status> {
         (&args.profile, Output::Picture),
     ];
     let files = Files::new(&args.picture, Some(default_picture(&args.input, "terrain")), &others)?;
-    files.protect([&args.input].into_iter().chain(&args.walls))?;
-    let mut terrain =
-        Terrain::open_with(&args.input, args.z_scale, args.cell)?.progress(report.bar.callback());
-    if let Some(path) = &args.walls {
-        let map = Map::open(path)?;
-        files.protect(map.companion())?;
-        let ink = map
-            .walls()
-            .cloned()
-            .unwrap_or_else(|| Drawing::of(map.picture(), InkRule::default()).ink().clone());
-        terrain = terrain.walls(ink).with_context(|| path.display().to_string())?;
+    let mut viewpoint = args.view_from.unwrap_or_default();
+    if let Some(factor) = args.exaggerate {
+        viewpoint = viewpoint.exaggerated(factor)?;
     }
+    let map = Map::open(&args.input)?;
+    let mut task = TerrainTask::new(args.from, args.to);
+    (task.world, task.rules, task.cell, task.z_scale) =
+        (args.world, args.rules(), args.cell, args.z_scale);
+    task.walls = args.walls.as_ref().map(Map::open).transpose()?;
+    task.stop_early = files.picture.is_none() && args.view.is_none() && args.field.is_none();
+    task.progress = report.progress();
+    task.walls.iter().chain([&map]).try_for_each(|map| files.protect_map(map))?;
 
-    report.begin(Stage::Classify);
-    let (place, cell) = (terrain.georeference(), terrain.cell());
-    let locate = |point| {
-        Ok(terrain.require_ground(Chart::new(terrain.size(), place, args.world)?.pixel(point)?)?)
-    };
-    let [from, to] = [args.from, args.to].map(|point| -> Result<Pixel> {
-        locate(point)
-            .map_err(|error: anyhow::Error| error.context(args.input.display().to_string()))
-    });
-    let (from, to) = (from?, to?);
-    let stated = place.map_or(Unit::Unknown, |place| place.unit());
-    let unit = if stated == Unit::Unknown { "units" } else { "m" };
-    report.set_grid(terrain.size(), Some(isofront::Method::Dijkstra), unit);
-    report.set("cell", json!([cell.dx, cell.dy]));
-    report.set("from", pair(from));
-    report.set("to", pair(to));
+    let result = report.run(|| task.run(map), |result| result.timings)?;
 
-    report.begin(Stage::Solve);
-    let walks = terrain.walks_from(from, args.rules())?;
-
-    report.begin(Stage::Trace);
-    let walk = walks.to(to);
-    report.set("reachable", walk.is_some());
-    if let Some(walk) = &walk {
-        let (length, ascent, descent, steepest) =
-            (walk.length(), walk.ascent(), walk.descent(), walk.steepest());
-        for (key, value) in [
-            ("distance", length),
-            ("length", length),
-            ("ascent", ascent),
-            ("descent", descent),
-            ("steepest", steepest.to_degrees()),
-        ] {
-            report.set(key, value);
-        }
-        report.lead(format!("from {from} to {to}: {} {unit}", short(length)));
-        let (degrees, percent) = (steepest.to_degrees(), 100.0 * steepest.to_grade());
-        report.say(format!(
-            "up {} {unit}, down {} {unit}, steepest step {degrees:.1}° ({percent:.1}%)",
-            short(ascent),
-            short(descent)
-        ));
-    } else {
-        report.lead(format!("from {from} to {to}: no route"));
-        let least = terrain.least_slope(from, to, args.rules())?;
-        report.set("least_slope", least.map(Slope::to_degrees));
-        report.fail(Status::NoRoute, why_not(least));
-    }
-    report.say(format!(
-        "cells are {} by {} {unit}{}",
-        short(cell.dx),
-        short(cell.dy),
-        if stated == Unit::Degrees && args.cell.is_none() {
-            ", converted from degrees"
-        } else {
-            ""
-        }
-    ));
-
-    report.begin(Stage::Write);
-    let palette = args.palette.clone().unwrap_or_default();
-    let viewpoint = args
-        .exaggerate
-        .into_iter()
-        .try_fold(args.view_from.unwrap_or_default(), Viewpoint::exaggerated)?;
-    report.save(&files.picture, |file| walks.relief(walk.as_ref(), &palette, unit).save(file))?;
-    report.save(&args.view, |file| walks.view(walk.as_ref(), &palette, viewpoint).save(file))?;
-    save_field(walks.field(), &args.field, place, None, &mut report)?;
-    if let Some(walk) = &walk {
-        report.save(&args.profile, |file| walk.profile_figure(unit).save(file))?;
+    describe(&result, args.cell.is_some(), &mut report);
+    let (palette, place) =
+        (args.palette.clone().unwrap_or_default(), result.terrain.georeference());
+    report.save(&files.picture, |file| result.relief(&palette).save(file))?;
+    report.save(&args.view, |file| result.view(&palette, viewpoint).save(file))?;
+    save_field(&result.field, &args.field, place, None, &mut report)?;
+    if let Some(walk) = &result.walk {
+        report.save(&args.profile, |file| walk.profile_figure(result.unit).save(file))?;
         report.save(&args.path, |file| walk.save(file, place))?;
     }
     Ok(console.report(&report.finished()))
 }
 
+fn describe(result: &TerrainResult, was_cell_given: bool, report: &mut Report) {
+    let TerrainResult { terrain, from, to, unit, .. } = result;
+    let cell = terrain.cell();
+    report.set_grid(terrain.size(), Some(Method::Dijkstra), unit);
+    report.set("cell", json!([cell.dx, cell.dy]));
+    report.set("from", pair(*from));
+    report.set("to", pair(*to));
+    report.set("reachable", result.walk.is_some());
+    if let Some(walk) = &result.walk {
+        let (degrees, percent) = (walk.steepest().to_degrees(), 100.0 * walk.steepest().to_grade());
+        report.set("distance", walk.length());
+        report.set("length", walk.length());
+        report.set("ascent", walk.ascent());
+        report.set("descent", walk.descent());
+        report.set("steepest", degrees);
+        let [length, up, down] = [walk.length(), walk.ascent(), walk.descent()].map(short);
+        report.say(format!("from {from} to {to}: {length} {unit}"));
+        report.say(format!(
+            "up {up} {unit}, down {down} {unit}, steepest step {degrees:.1}° ({percent:.1}%)"
+        ));
+    } else {
+        report.say(format!("from {from} to {to}: no route"));
+        report.set("least_slope", result.least_slope.map(Slope::to_degrees));
+        report.fail(Status::NoRoute, why_not(result.least_slope));
+    }
+    let is_in_degrees = terrain.georeference().is_some_and(|place| place.unit() == Unit::Degrees);
+    let origin = if is_in_degrees && !was_cell_given {
+        " in the middle row, converted from degrees"
+    } else {
+        ""
+    };
+    report.say(format!("cells are {} by {} {unit}{origin}", short(cell.dx), short(cell.dy)));
+}
+
 fn why_not(least: Option<Slope>) -> String {
     // Rounded up, so that either figure can be given back as the limit.
     let above = |value: f64| ((value * 100.0).floor() + 1.0) / 100.0;
-    least.map_or("there is no route at any slope: walls or missing data lie between the ends".into(), |least| {
-        let (degrees, percent) = (above(least.to_degrees()), above(100.0 * least.to_grade()));
-        format!("there is no route within the slope limit; the least limit that gives one is {degrees}° ({percent}%)")
-    })
+    let Some(least) = least else {
+        return "there is no route at any slope: walls or missing data lie between the ends".into();
+    };
+    let (degrees, percent) = (above(least.to_degrees()), above(100.0 * least.to_grade()));
+    let limit = format!("the least limit that gives one is {degrees}° ({percent}%)");
+    format!("there is no route within the slope limit; {limit}")
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use isofront::Output;
+use isofront::{Map, Output};
 
 /// Where the picture goes.
 #[derive(clap::Args, Clone)]
@@ -37,10 +37,20 @@ impl Files {
         for (path, kind) in [(&picture, Output::Picture)].iter().chain(others) {
             let Some(path) = path else { continue };
             kind.check(path)?;
-            ensure!(places.insert(resolved(path)?), "{} is named for two outputs", path.display());
+            ensure!(
+                places.insert(Output::destination(path)?),
+                "{} is named for two outputs",
+                path.display()
+            );
             outputs.push(path.clone());
         }
         Ok(Self { picture, outputs })
+    }
+
+    /// Fails if an output is one of the files that a map was read from.
+    pub fn protect_map(&self, map: &Map) -> Result<()> {
+        self.protect(map.file())?;
+        self.protect(map.companions())
     }
 
     /// Fails if an output is one of these inputs, under any spelling or link.
@@ -61,18 +71,6 @@ impl Files {
         }
         Ok(())
     }
-}
-
-/// The path with every link followed, whether or not the file itself exists yet.
-pub fn resolved(path: &Path) -> std::io::Result<PathBuf> {
-    let path = std::path::absolute(path)?;
-    path.canonicalize().or_else(|_| {
-        Ok(path
-            .parent()
-            .unwrap_or(&path)
-            .canonicalize()?
-            .join(path.file_name().unwrap_or_default()))
-    })
 }
 
 /// `STEM.COMMAND.png`, in the current folder.

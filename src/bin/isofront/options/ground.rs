@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use isofront::{
-    Cell, Drawing, Grid, Ink, InkRule, Map, Mask, Method, Outside, Pixel, Problem, Unknown,
-};
+use isofront::task::{Ground, Speeds};
+use isofront::{Cell, Ink, InkRule, Map, Method, Outside, Unknown};
 
 use super::numbers;
 
@@ -26,59 +25,47 @@ pub struct InkOptions {
 }
 
 impl InkOptions {
-    pub fn rule(&self) -> InkRule {
-        if self.plain { InkRule::PLAIN } else { InkRule::new(self.ink, self.threshold) }
-    }
-
-    /// Whether nothing about this map is to be guessed.
-    pub fn is_plain(&self, map: &Map) -> bool {
-        self.plain || map.walls().is_some()
-    }
-
-    pub fn ink(&self, map: &Map) -> Mask {
-        map.walls()
-            .cloned()
-            .unwrap_or_else(|| Drawing::of(map.picture(), self.rule()).ink().clone())
-    }
-
-    /// A given point itself or, unless the map is plain, a free one close by.
-    pub fn settle(&self, map: &Map, walls: &Mask, pixel: Pixel) -> Result<Pixel> {
-        if map.unknown().is_some_and(|unknown| unknown.get(pixel)) {
-            bail!("the point {pixel} lies on an unknown cell; add --unknown free to allow those");
-        }
-        if self.is_plain(map) && walls.get(pixel) {
-            bail!(isofront::Error::OnWall(pixel));
-        }
-        Ok(walls.nearest_free(pixel)?)
+    pub fn ground(&self) -> Ground {
+        let mut ground = Ground::default();
+        (ground.plain, ground.ink) = (self.plain, InkRule::new(self.ink, self.threshold));
+        ground
     }
 }
 
 #[derive(clap::Args, Clone)]
-pub struct Ground {
+pub struct GroundOptions {
     #[command(flatten)]
     pub ink: InkOptions,
     /// Whether the ground round a maze is in play
-    #[arg(long, value_parser = choice(&[("open", Outside::Open), ("blocked", Outside::Blocked)]))]
+    #[arg(long, value_parser = choice(OUTSIDES))]
     pub outside: Option<Outside>,
-    /// What a ROS map's unknown cells are
-    #[arg(long, default_value = "blocked", value_parser = choice(&[("blocked", Unknown::Blocked), ("free", Unknown::Free)]))]
+    /// What a map's unknown cells are
+    #[arg(long, default_value = "blocked", value_parser = choice(UNKNOWNS))]
     unknown: Unknown,
     /// How to compute distances
-    #[arg(long, default_value = "fmm", value_parser = method(), help_heading = "Measuring")]
+    #[arg(long, default_value = "fmm", value_parser = method())]
+    #[arg(help_heading = "Measuring")]
     pub method: Method,
     /// A speed for each pixel: .npy, TIFF, or a picture's grey from 0 to 1; 0 is wall
-    #[arg(long, value_name = "FILE", help_heading = "Measuring")]
+    #[arg(long, value_name = "FILE")]
+    #[arg(help_heading = "Measuring")]
     pub speed: Option<PathBuf>,
     /// The size of a pixel
-    #[arg(long, value_name = "DX[,DY]", value_parser = numbers::cell, allow_negative_numbers = true, help_heading = "Measuring")]
+    #[arg(long, value_name = "DX[,DY]", value_parser = numbers::cell)]
+    #[arg(allow_negative_numbers = true, help_heading = "Measuring")]
     cell: Option<Cell>,
     /// Keep this far from every wall
-    #[arg(long, value_name = "R", value_parser = numbers::not_negative, allow_negative_numbers = true, help_heading = "Measuring")]
+    #[arg(long, value_name = "R", value_parser = numbers::not_negative)]
+    #[arg(allow_negative_numbers = true, help_heading = "Measuring")]
     pub radius: Option<f64>,
     /// Stop at this distance
-    #[arg(long, value_name = "D", value_parser = numbers::not_negative, allow_negative_numbers = true, help_heading = "Measuring")]
+    #[arg(long, value_name = "D", value_parser = numbers::not_negative)]
+    #[arg(allow_negative_numbers = true, help_heading = "Measuring")]
     pub max_distance: Option<f64>,
 }
+
+const OUTSIDES: &[(&str, Outside)] = &[("open", Outside::Open), ("blocked", Outside::Blocked)];
+const UNKNOWNS: &[(&str, Unknown)] = &[("blocked", Unknown::Blocked), ("free", Unknown::Free)];
 
 /// A parser for one of a few named values.
 pub fn choice<T: Clone + Send + Sync>(
@@ -98,46 +85,17 @@ pub fn method() -> impl TypedValueParser<Value = Method> {
         .try_map(|name| name.parse())
 }
 
-impl Ground {
-    /// The map, and the speeds if there are any.
-    pub fn read(&self, path: &Path) -> Result<(Map, Option<Grid<f32>>)> {
-        Ok((
-            Map::open_with(path, self.unknown)?,
-            self.speed.as_ref().map(Grid::open_speeds).transpose()?,
-        ))
+impl GroundOptions {
+    pub fn open(&self, path: &Path) -> Result<Map> {
+        Ok(Map::open_with(path, self.unknown)?)
     }
 
-    pub fn cell(&self, map: &Map) -> Cell {
-        self.cell.or(map.cell()).unwrap_or_default()
-    }
-
-    pub fn unit(&self, map: &Map) -> &'static str {
-        match (map.cell(), self.cell) {
-            (Some(_), _) => "m",
-            (None, Some(_)) => "units",
-            (None, None) => "px",
-        }
-    }
-
-    /// What the field's values are called, with their unit.
-    pub fn quantity(&self, map: &Map) -> String {
-        if self.speed.is_some() { "time".into() } else { format!("distance ({})", self.unit(map)) }
-    }
-
-    /// Adds the cell size, the unknown cells, the speeds and the limit.
-    pub fn measure(
-        &self,
-        problem: Problem,
-        map: &Map,
-        speeds: Option<Grid<f32>>,
-    ) -> Result<Problem> {
-        let mut problem = problem.cell(self.cell(map));
-        if let Some(unknown) = map.unknown() {
-            problem = problem.avoiding(unknown)?;
-        }
-        if let Some((speeds, path)) = speeds.zip(self.speed.as_ref()) {
-            problem = problem.speed(speeds).with_context(|| path.display().to_string())?;
-        }
-        Ok(self.max_distance.into_iter().try_fold(problem, Problem::max_distance)?)
+    pub fn ground(&self, world: bool) -> Result<Ground> {
+        let mut ground = self.ink.ground();
+        (ground.world, ground.outside, ground.method) = (world, self.outside, self.method);
+        (ground.cell, ground.radius, ground.max_distance) =
+            (self.cell, self.radius, self.max_distance);
+        ground.speeds = self.speed.as_ref().map(Speeds::open).transpose()?;
+        Ok(ground)
     }
 }

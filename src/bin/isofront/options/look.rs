@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use isofront::task::Quantity;
 use isofront::{Canvas, Field, Georeference, Palette, Style};
 use serde_json::json;
 
@@ -41,14 +42,24 @@ pub struct Look {
 
 impl Look {
     /// `quantity` is the legend's caption.
-    pub fn dress<'a>(&self, canvas: Canvas<'a>, quantity: &str) -> Canvas<'a> {
+    pub fn dress<'a>(&self, canvas: Canvas<'a>, quantity: Quantity) -> Canvas<'a> {
         let mut canvas = canvas.contours(self.contours.is_some()).bands(self.bands);
-        canvas = self.palette.iter().cloned().fold(canvas, Canvas::palette);
-        canvas = self.style.into_iter().fold(canvas, Canvas::style);
-        canvas = self.contours.flatten().into_iter().fold(canvas, Canvas::interval);
-        canvas = self.repeat.into_iter().fold(canvas, Canvas::repeat);
-        canvas = self.range.into_iter().fold(canvas, |canvas, (low, high)| canvas.range(low, high));
-        if self.legend { canvas.legend(quantity) } else { canvas }
+        if let Some(palette) = &self.palette {
+            canvas = canvas.palette(palette.clone());
+        }
+        if let Some(style) = self.style {
+            canvas = canvas.style(style);
+        }
+        if let Some(interval) = self.contours.flatten() {
+            canvas = canvas.interval(interval);
+        }
+        if let Some(period) = self.repeat {
+            canvas = canvas.repeat(period);
+        }
+        if let Some((low, high)) = self.range {
+            canvas = canvas.range(low, high);
+        }
+        if self.legend { canvas.legend(quantity.to_string()) } else { canvas }
     }
 }
 

@@ -4,4 +4,3 @@ pub mod files;
 pub mod ground;
 pub mod look;
 pub mod numbers;
-pub mod place;

@@ -1,6 +1,6 @@
 //! Many inputs at once: a line for each, and one bad file stops none of the rest.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -8,7 +8,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Context, Result, ensure};
 
 use crate::console::{Bar, Console, explained};
-use crate::options::files::resolved;
 use crate::report::{Report, Status};
 
 const PICTURES: [&str; 12] =
@@ -82,17 +81,24 @@ pub fn run(
 fn outputs(inputs: &[PathBuf], folder: &Path, extension: &str) -> Vec<PathBuf> {
     // Some file systems ignore case.
     let key = |path: &Path| {
-        resolved(path).unwrap_or_else(|_| path.into()).to_string_lossy().to_lowercase()
+        isofront::Output::destination(path)
+            .unwrap_or_else(|_| path.into())
+            .to_string_lossy()
+            .to_lowercase()
     };
     let mut taken: HashSet<_> = inputs.iter().map(|input| key(input)).collect();
+    let mut copies: HashMap<String, usize> = HashMap::new();
     let mut output = |input: &PathBuf| {
         let stem = input.file_stem().unwrap_or_default().to_string_lossy();
-        let (mut path, mut copy) = (folder.join(format!("{stem}.solve.{extension}")), 1);
-        while !taken.insert(key(&path)) {
-            copy += 1;
-            path = folder.join(format!("{stem}-{copy}.solve.{extension}"));
+        let copy = copies.entry(stem.to_lowercase()).or_default();
+        loop {
+            *copy += 1;
+            let number = if *copy == 1 { String::new() } else { format!("-{copy}") };
+            let path = folder.join(format!("{stem}{number}.solve.{extension}"));
+            if taken.insert(key(&path)) {
+                return path;
+            }
         }
-        path
     };
     inputs.iter().map(&mut output).collect()
 }

@@ -1,22 +1,20 @@
 //! `isofront solve`: the way through a maze, floor plan or map.
 
 mod batch;
-mod trip;
+mod describe;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use isofront::{Canvas, Clearance, Method, Output, Outside, Pixel};
-use serde_json::json;
+use anyhow::{Result, ensure};
+use isofront::Output;
+use isofront::task::{Place, SolveTask};
 
-use self::trip::{Trip, find_trip};
-use crate::console::{Bar, Console, explained};
+use crate::console::{Bar, Console};
 use crate::options::files::{Files, PictureFile, default_picture};
-use crate::options::ground::Ground;
+use crate::options::ground::GroundOptions;
 use crate::options::look::{Look, save_field};
 use crate::options::numbers;
-use crate::options::place::Place;
-use crate::report::{Report, Stage, Status, pair, short};
+use crate::report::{Report, Status};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -28,7 +26,7 @@ pub struct Args {
     /// Pictures, ROS or MovingAI maps, 0/1 matrices, or folders of pictures
     #[arg(required = true, value_name = "PICTURE")]
     inputs: Vec<PathBuf>,
-    /// The start: 120,45 or 50%,0% or a colour [default: found in the picture]
+    /// The start: 120,45 or 50%,0%, a colour, a side such as top, or a letter [default: found]
     #[arg(long, value_name = "P", allow_hyphen_values = true, help_heading = "Route")]
     from: Option<Place>,
     /// The end; give several to share one march
@@ -41,7 +39,7 @@ pub struct Args {
     #[arg(long, alias = "centered", help_heading = "Route")]
     centred: bool,
     #[command(flatten)]
-    ground: Ground,
+    ground: GroundOptions,
     #[command(flatten)]
     look: Look,
     /// The path's width in pixels [default: to suit the corridors]
@@ -52,14 +50,15 @@ pub struct Args {
     /// The path: .csv or .geojson
     #[arg(long, value_name = "FILE")]
     path: Option<PathBuf>,
-    /// A picture of what was seen: walls, outline and possible ends
+    /// A picture of what was seen: walls, outline, possible ends and the evidence
     #[arg(long, value_name = "FILE")]
     explain: Option<PathBuf>,
     /// A folder for the pictures of several inputs
     #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "no_picture"])]
     out_dir: Option<PathBuf>,
     /// The format of the pictures in --out-dir
-    #[arg(long, default_value = "png", value_parser = ["png", "jpg", "svg", "gif"], requires = "out_dir")]
+    #[arg(long, default_value = "png", requires = "out_dir")]
+    #[arg(value_parser = ["png", "jpg", "svg", "gif"])]
     format: String,
 }
 
@@ -96,124 +95,44 @@ pub fn run(args: &Args, console: &Console) -> Result<Status> {
 
 fn solve(args: &Args, input: &Path, files: &Files, bar: Bar) -> Result<Report> {
     let mut report = Report::new(input, bar);
-    let (map, speeds) = args.ground.read(input)?;
-    files
-        .protect([input].into_iter().chain(map.companion()).chain(args.ground.speed.as_deref()))?;
-    let unit = args.ground.unit(&map);
-    report.set_grid(map.picture().size(), Some(args.ground.method), unit);
+    let map = args.ground.open(input)?;
+    files.protect_map(&map)?;
+    files.protect(&args.ground.speed)?;
+    let mut task = SolveTask::default();
+    (task.from, task.to, task.centred) = (args.from, args.to.clone(), args.centred);
+    task.stop_early = files.picture.is_none() && args.look.field.is_none();
+    task.explain = args.explain.is_some();
+    task.ground = args.ground.ground(args.world)?;
+    task.ground.progress = report.progress();
 
-    report.begin(Stage::Classify);
-    let trip = match find_trip(args, &map, &mut report).with_context(|| input.display().to_string())
-    {
-        Err(error) if matches!(error.downcast_ref(), Some(isofront::Error::NoMaze(_))) => {
-            report.set("reachable", false);
-            report.lead("no maze with two ends was found");
-            report.fail(Status::NoRoute, explained(&error));
-            return Ok(report.finished());
-        }
-        found => found?,
-    };
-    let ground = args.ground.measure(trip.ground.clone(), &map, speeds)?;
-    let problem = ground.progress(report.bar.callback()).source(trip.start)?;
+    let result = report.run(|| task.run(&map), |result| result.timings)?;
 
-    report.begin(Stage::Solve);
-    let room = args.ground.radius.map(|radius| (Clearance::of(&problem), radius));
-    let fitted =
-        room.as_ref().map_or(Ok(problem.clone()), |(room, radius)| room.keeping(*radius))?;
-    let fits_at_start = fitted.free().get(trip.start);
-    let field = if fits_at_start { &fitted } else { &problem }.solve(args.ground.method)?;
-    let middles = (args.centred && fits_at_start)
-        .then(|| Clearance::of(&fitted).centred()?.solve(Method::Fmm))
-        .transpose()?;
-
-    report.begin(Stage::Trace);
-    let trace = |&target: &Pixel| {
-        middles
-            .as_ref()
-            .unwrap_or(&field)
-            .trace(target)
-            .filter(|_| fits_at_start && field.get(target).is_finite())
-    };
-    let paths: Vec<_> = trip.targets.iter().map(trace).collect();
-    let mut canvas =
-        args.look.dress(Canvas::new(map.picture()).field(&field), &args.ground.quantity(&map));
-    canvas = args.path_width.into_iter().fold(canvas, Canvas::path_width);
-    let results: Vec<_> = trip
-        .targets
-        .iter()
-        .zip(&paths)
-        .map(|(&to, path)| (to, path.as_ref().map(|path| (field.get(to), path.length()))))
-        .collect();
-    describe(&mut report, &trip, &results, unit, args.ground.speed.is_some());
-    for (&target, path) in trip.targets.iter().zip(&paths) {
-        canvas = canvas.path(path.as_ref());
-        let stuck = room
-            .as_ref()
-            .filter(|_| path.is_none())
-            .and_then(|(room, radius)| Some((room.narrowest(trip.start, target)?, *radius)));
-        if let Some((narrowest, radius)) =
-            stuck.filter(|(narrowest, radius)| narrowest.radius < *radius)
-        {
-            let (largest, at) = (narrowest.radius as f32, narrowest.pixel);
-            report.set("largest_radius", narrowest.radius);
-            report.set("narrowest", pair(at));
-            report.fail(Status::NoRoute, format!("a radius of {radius} does not fit at {at}; the largest that reaches {target} is {largest} {unit}"));
-            canvas = canvas.notice(at, radius / field.cell().dx);
-        } else if path.is_none() {
-            let limit =
-                args.ground.max_distance.map_or(String::new(), |limit| format!(" within {limit}"));
-            report.fail(
-                Status::NoRoute,
-                format!("there is no way from {} to {target}{limit}", trip.start),
-            );
-            canvas = canvas.notice(target, 0.0);
-        }
+    describe::describe(&result, &task, input, &mut report);
+    if let Some(sighting) = &result.sighting {
+        report.save(&args.explain, |file| sighting.figure().save(file))?;
     }
-
-    report.begin(Stage::Write);
-    report.save(&files.picture, |file| canvas.save(file))?;
-    save_field(&field, &args.look.field, map.georeference(), args.look.range, &mut report)?;
-    if paths.iter().any(Option::is_some) {
-        let paths: Vec<_> = paths.iter().map(Option::as_ref).collect();
-        report
-            .save(&args.path, |file| isofront::Path::save_all(&paths, file, map.georeference()))?;
+    match (&result.trips, &result.sighting) {
+        (Ok(trips), _) => {
+            let mut canvas = args.look.dress(result.canvas(), result.quantity);
+            if let Some(width) = args.path_width {
+                canvas = canvas.path_width(width);
+            }
+            report.save(&files.picture, |file| canvas.save(file))?;
+            save_field(
+                &trips.field,
+                &args.look.field,
+                map.georeference(),
+                args.look.range,
+                &mut report,
+            )?;
+            if trips.targets.iter().any(|target| target.path.is_some()) {
+                report.save(&args.path, |file| result.save_paths(file))?;
+            }
+        }
+        (Err(_), Some(sighting)) => {
+            report.save(&files.picture, |file| sighting.figure_over(map.picture()).save(file))?
+        }
+        (Err(_), None) => {}
     }
     Ok(report.finished())
-}
-
-/// `results` holds each target with the distance and length of its path, if it has one.
-fn describe(
-    report: &mut Report,
-    trip: &Trip,
-    results: &[(Pixel, Option<(f64, f64)>)],
-    unit: &str,
-    is_timed: bool,
-) {
-    report.set("from", pair(trip.start));
-    report.set("to", pair(results[0].0));
-    report.set("reachable", results.iter().all(|(_, found)| found.is_some()));
-    report.set("distance", results[0].1.map(|(distance, _)| distance));
-    report.set("length", results[0].1.map(|(_, length)| length));
-    for &(to, found) in results.iter().filter(|_| results.len() > 1) {
-        let (distance, length) = found.unzip();
-        report.push("targets", json!({ "to": pair(to), "reachable": found.is_some(), "distance": distance, "length": length }));
-    }
-    for &(to, found) in results.iter().rev() {
-        let outcome = found.map_or("no route".into(), |(distance, length)| {
-            let measure = if is_timed {
-                format!("time {}", short(distance))
-            } else {
-                format!("distance {} {unit}", short(distance))
-            };
-            format!("{measure}, path {} {unit} long", short(length))
-        });
-        report.lead(format!("from {} to {to}: {outcome}", trip.start));
-    }
-    let is_open = trip.outside == Outside::Open;
-    report.set("outside", if is_open { "open" } else { "blocked" });
-    report.say(if is_open {
-        "the whole picture is in play"
-    } else {
-        "the ground outside the maze is blocked"
-    });
 }

@@ -1,8 +1,6 @@
 //! Ink with soft edges, which place its outline within a pixel.
 
-use super::Tone;
-use crate::grid::{Cell, Grid, Mask, Pixel, Point, SIDES};
-use crate::simd::vectorised;
+use super::{Cell, Grid, Mask, Pixel, Point, SIDES};
 
 /// How much of each pixel is covered by ink. A pixel that is half covered or more is inside.
 #[derive(Clone, Debug)]
@@ -27,34 +25,6 @@ impl From<Mask> for Coverage {
 }
 
 impl Coverage {
-    /// Each pixel's strength as a share of the strongest near it, so that pale ink counts in full.
-    /// Anything weaker than `faintest` is ground.
-    pub(super) fn from_tone(Tone(strengths): &Tone, faintest: u8) -> Self {
-        let size = strengths.size();
-        let cover = Grid::from_rows_with(
-            size,
-            || vec![0u8; size.width + 4],
-            |peaks, y, row| {
-                vectorised!({
-                    peaks.fill(faintest.saturating_mul(2).max(1));
-                    for near in y.saturating_sub(2)..size.height.min(y + 3) {
-                        peaks[2..]
-                            .iter_mut()
-                            .zip(strengths.row(near))
-                            .for_each(|(peak, &value)| *peak = value.max(*peak));
-                    }
-                    for ((slot, &strength), five) in
-                        row.iter_mut().zip(strengths.row(y)).zip(peaks.windows(5))
-                    {
-                        let peak = five[0].max(five[1]).max(five[2]).max(five[3]).max(five[4]);
-                        *slot = (f32::from(strength) * 255.0 / f32::from(peak) + 0.5) as u8;
-                    }
-                });
-            },
-        );
-        cover.into()
-    }
-
     /// The pixels that are half covered or more.
     pub fn inside(&self) -> &Mask {
         &self.inside
@@ -69,9 +39,11 @@ impl Coverage {
     }
 
     /// The pixels on both sides of the edge, each with its distance from it.
-    pub(crate) fn edge(&self, cell: Cell) -> Vec<(Pixel, f64)> {
+    pub(crate) fn edge(&self, cell_in_row: impl Fn(usize) -> Cell) -> Vec<(Pixel, f64)> {
         let rims = self.inside.rim().union(&self.inside.inverted().rim());
-        rims.pixels().map(|pixel| (pixel, self.distance_to_edge(pixel, cell))).collect()
+        rims.pixels()
+            .map(|pixel| (pixel, self.distance_to_edge(pixel, cell_in_row(pixel.y))))
+            .collect()
     }
 
     fn distance_to_edge(&self, pixel: Pixel, cell: Cell) -> f64 {

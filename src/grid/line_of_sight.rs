@@ -1,4 +1,4 @@
-//! Questions about the space in a mask: how wide it is, and what can be seen across it.
+//! What can be seen across a mask.
 
 use super::{Mask, Pixel, Point};
 
@@ -25,27 +25,6 @@ impl Mask {
             (first..last + 1)
                 .step_by(64)
                 .all(|x| self.bits(Pixel { x, y }).trailing_ones() as usize > (last - x).min(63))
-        })
-    }
-
-    /// The usual distance between set pixels, which for walls is the width of a corridor.
-    ///
-    /// Most gaps along a row cross a corridor, and the rest run along one and are longer. Gaps count
-    /// by the root of their length, so that specks of noise do not outvote the corridors.
-    pub(crate) fn usual_gap(&self) -> Option<usize> {
-        let height = self.size().height;
-        let rows = (100_000 / self.size().width).clamp(16, 128);
-        let mut gaps = Vec::new();
-        for y in (0..height).step_by((height / rows) | 1) {
-            let mut end = None;
-            gaps.extend(self.runs(y).filter_map(|run| Some(run.start - end.replace(run.end)?)));
-        }
-        gaps.sort_unstable();
-        let weight = |gap: usize| (gap as f64).sqrt();
-        let mut left = 0.3 * gaps.iter().map(|&gap| weight(gap)).sum::<f64>();
-        gaps.into_iter().find(|&gap| {
-            left -= weight(gap);
-            left <= 0.0
         })
     }
 }

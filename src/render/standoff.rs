@@ -7,18 +7,20 @@ use rayon::prelude::*;
 
 use crate::grid::{Mask, Pixel, Point, simplify, subdivide};
 
-/// A short path is eased this many times, and a very long one, whose bends are too small to see, so few.
+/// A short path is smoothed this many times, and a very long one, whose bends are too small to see, so few.
 const PASSES: (usize, usize) = (24, 2);
 /// The moves of points that a path may cost before its passes are cut.
 const BUDGET: f64 = 150_000.0;
 /// One word of a mask's row must span both sides of a point.
 const MOST_ROOM: f64 = 30.0;
 
+/// Rounding every hairpin of a maze makes its route less than this many times as long.
+const MOST_STRETCH: f64 = 2.5;
+
 /// The line, kept `room` from the walls where there is space. Its ends stay, and it crosses no wall.
-pub(super) fn ease(points: &[Point], walls: &Mask, open: &Mask, room: f64) -> Vec<Point> {
+pub(super) fn clear_of_walls(points: &[Point], walls: &Mask, open: &Mask, room: f64) -> Vec<Point> {
     let room = room.min(MOST_ROOM);
-    let length: f64 = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
-    let passes = ((BUDGET * room / length) as usize).clamp(PASSES.1, PASSES.0);
+    let passes = ((BUDGET * room / length(points)) as usize).clamp(PASSES.1, PASSES.0);
     let mut line = points.to_vec();
     for pass in 0..passes {
         // Pushing a hairpin off the end of a wall stretches it, so it needs more points.
@@ -32,12 +34,27 @@ pub(super) fn ease(points: &[Point], walls: &Mask, open: &Mask, room: f64) -> Ve
         });
         let moved: Vec<_> = moved.collect();
         line.iter_mut().skip(1).zip(moved).for_each(|(point, to)| *point = to);
+        if length(&line) > MOST_STRETCH * length(points) + room {
+            return points.to_vec();
+        }
     }
     simplify(&line, if passes == PASSES.0 { 0.005 } else { 0.03 } * room)
 }
 
-/// The point moved away from the nearest wall, if that is within `room`.
+fn length(line: &[Point]) -> f64 {
+    line.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
+}
+
+/// The point moved to `room` from the nearest wall. Among small obstacles that would only bring it up
+/// against another, and the line would be batted to and fro into a blob, so there it stays.
 fn pushed(point: Point, walls: &Mask, room: f64) -> Point {
+    let Some((gap, away)) = nearest_wall(point, walls, room) else { return point };
+    let to = point + away * ((room - gap) / away.length());
+    if nearest_wall(to, walls, 0.6 * room).is_some() { point } else { to }
+}
+
+/// The distance from the nearest wall and the way from it, if that is within `room`.
+fn nearest_wall(point: Point, walls: &Mask, room: f64) -> Option<(f64, Point)> {
     let (centre, reach) = (point.pixel(), (room + 1.0) as isize);
     let mut nearest = (room * room, None);
     for dy in -reach..=reach {
@@ -56,10 +73,5 @@ fn pushed(point: Point, walls: &Mask, room: f64) -> Point {
             }
         }
     }
-    match nearest {
-        (square, Some(away)) if away != Point::default() => {
-            point + away * ((room - square.sqrt()) / away.length())
-        }
-        _ => point,
-    }
+    Some((nearest.0.sqrt(), nearest.1.filter(|&away| away != Point::default())?))
 }

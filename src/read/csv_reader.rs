@@ -9,7 +9,7 @@ const SEPARATORS: [u8; 5] = *b"\t;|, ";
 
 const MOST_TITLE_ROWS: usize = 20;
 
-pub(super) struct Sheet<'a> {
+pub(super) struct CsvReader<'a> {
     reader: csv::Reader<&'a [u8]>,
     text: &'a str,
     record: csv::StringRecord,
@@ -24,19 +24,26 @@ pub(super) struct Row<'a> {
     notation: Notation,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> CsvReader<'a> {
     pub fn new(text: &'a str) -> Self {
-        let mut sheet = Self::with_separator(text, separator(text));
+        Self::with_separator(text, separator(text))
+    }
+
+    /// Finds the decimal mark from the columns that hold numbers. A comma in a name says nothing.
+    pub fn learn_notation(&mut self, holds_numbers: impl Fn(usize) -> bool) {
         // Where commas separate cells, only a quoted cell can hold one.
-        if text.contains(if sheet.separator == b',' { '"' } else { ',' }) {
-            let mut survey = Self::with_separator(text, sheet.separator);
-            while let Ok(Some(row)) = survey.next_row() {
-                row.cells().for_each(|cell| sheet.notation.observe(cell));
-            }
-            // Semicolons are what spreadsheets use where the comma is the decimal mark.
-            sheet.notation.comma |= sheet.separator == b';' && !sheet.notation.point;
+        if !self.text.contains(if self.separator == b',' { '"' } else { ',' }) {
+            return;
         }
-        sheet
+        let (mut all, mut has_comma) = (Self::with_separator(self.text, self.separator), false);
+        while let Ok(Some(row)) = all.next_row() {
+            for column in (0..row.used()).filter(|&column| holds_numbers(column)) {
+                self.notation.observe(row.cell(column));
+                has_comma |= row.cell(column).contains(',') && row.is_number(column);
+            }
+        }
+        // Semicolons are what spreadsheets use where the comma is the decimal mark.
+        self.notation.comma |= has_comma && self.separator == b';' && !self.notation.point;
     }
 
     fn with_separator(text: &'a str, separator: u8) -> Self {
@@ -59,26 +66,32 @@ impl<'a> Sheet<'a> {
         *self = Self { notation: self.notation, ..Self::with_separator(self.text, self.separator) };
     }
 
-    /// Goes past the first row that `recognise` accepts, if one is near the top.
-    pub fn find_header<T>(&mut self, recognise: impl Fn(&Row) -> Option<T>) -> Result<Option<T>> {
+    /// Goes past any titles, and past the header if `recognise` finds one near the top. It is given
+    /// each row, and whether only titles have come before: a title is a lone cell of words, or nothing.
+    pub fn find_header<T>(
+        &mut self,
+        recognise: impl Fn(&Row, bool) -> Option<T>,
+    ) -> Result<Option<T>> {
         self.rewind();
-        for _ in 0..MOST_TITLE_ROWS {
-            if let Some(found) = self.next_row()?.and_then(|row| recognise(&row)) {
+        let (mut titles, mut is_first) = (0, true);
+        for seen in 0.. {
+            let Some(row) = self.next_row()?.filter(|_| is_first || seen < MOST_TITLE_ROWS) else {
+                break;
+            };
+            if let Some(found) = recognise(&row, is_first) {
                 return Ok(Some(found));
             }
+            is_first &= row.used() <= 1 && !row.is_number(0);
+            titles += usize::from(is_first);
         }
+        self.rewind();
+        (0..titles).try_for_each(|_| self.next_row().map(drop))?;
         Ok(None)
     }
 
-    /// Goes to the first row that is not a title: a lone cell of words, or nothing at all.
+    /// Goes to the first row that is not a title.
     pub fn skip_titles(&mut self) -> Result<()> {
-        self.rewind();
-        let mut titles = 0;
-        while self.next_row()?.is_some_and(|row| row.used() <= 1 && !row.is_number(0)) {
-            titles += 1;
-        }
-        self.rewind();
-        (0..titles).try_for_each(|_| self.next_row().map(drop))
+        self.find_header(|_, _| None::<()>).map(drop)
     }
 
     /// The next row, passing over blank lines.
@@ -110,10 +123,11 @@ impl Row<'_> {
         self.cells.get(column).map_or("", str::trim)
     }
 
-    /// A cell that holds a name, less the apostrophe that keeps a spreadsheet from running it.
+    /// A cell that holds a name, less the apostrophe that keeps a spreadsheet from running it, and
+    /// the `.0` that a table of floats puts on a whole number.
     #[inline]
     pub fn name(&self, column: usize) -> &str {
-        let cell = self.cell(column);
+        let cell = crate::network::without_point(self.cell(column));
         cell.strip_prefix('\'')
             .filter(|rest| rest.starts_with(['=', '+', '-', '@']))
             .unwrap_or(cell)

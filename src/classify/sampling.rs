@@ -77,7 +77,9 @@ impl Picture {
     /// The picture on a black backing, if it is transparent and too pale to show on a white one.
     pub(crate) fn on_black(&self) -> Option<Self> {
         let alpha = &self.transparency.as_ref().filter(|seen| seen.is_pale)?.alpha;
-        let darkened = |at: Pixel| Colour(self.colour(at).0.map(|channel| channel.saturating_sub(255 - alpha[at])));
+        let darkened = |at: Pixel| {
+            Colour(self.colour(at).0.map(|channel| channel.saturating_sub(255 - alpha[at])))
+        };
         Some(Self::from_colours(crate::grid::Grid::from_fn(self.size(), darkened)))
     }
 
@@ -122,7 +124,7 @@ impl Picture {
         // Ground is what there is more of. Where the two are even, it is the one with a margin.
         let has_dark_margin = || {
             let (light, size) = (self.mask(|colour| colour.luma() >= split), self.size());
-            light.bounds().zip(light.usual_gap()).is_some_and(|(bounds, gap)| {
+            light.bounds().zip(light.corridor_width()).is_some_and(|(bounds, gap)| {
                 let insets = [
                     bounds.min.x,
                     bounds.min.y,

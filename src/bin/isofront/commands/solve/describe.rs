@@ -1,0 +1,138 @@
+//! The report on a route, or on why there is none.
+
+use std::path::Path;
+
+use isofront::task::{SolveResult, SolveTask, Target, Trips};
+use isofront::{Candidate, Doubt, Outside, Sighting};
+use serde_json::{Value, json};
+
+use crate::report::{Report, Status, pair, short};
+
+pub fn describe(result: &SolveResult, task: &SolveTask, input: &Path, report: &mut Report) {
+    report.set_grid(result.map.size(), Some(task.ground.method), result.quantity.unit);
+    match &result.trips {
+        Ok(trips) => describe_trips(trips, result, task, report),
+        Err(doubt) => refuse(*doubt, result, input, report),
+    }
+    if let Some(sighting) = &result.sighting {
+        describe_sighting(sighting, report);
+    }
+    report.remark_on(result.map);
+}
+
+fn describe_trips(trips: &Trips, result: &SolveResult, task: &SolveTask, report: &mut Report) {
+    let (start, first, unit) = (trips.start, &trips.targets[0], result.quantity.unit);
+    let length = |target: &Target| target.path.as_ref().map(|path| path.length());
+    report.set("from", pair(start));
+    report.set("to", pair(first.pixel));
+    report.set("reachable", trips.targets.iter().all(|target| target.path.is_some()));
+    report.set("distance", first.distance);
+    report.set("length", length(first));
+    for target in &trips.targets {
+        let (to, distance, length) = (target.pixel, target.distance, length(target));
+        if trips.targets.len() > 1 {
+            let reachable = length.is_some();
+            report.push("targets", json!({ "to": pair(to), "reachable": reachable, "distance": distance, "length": length }));
+        }
+        let outcome = match length.map(short).zip(distance.map(short)) {
+            Some((length, time)) if result.quantity.is_time => {
+                format!("path {length} {unit} long, time {time}")
+            }
+            Some((length, distance)) => format!(
+                "path {length} {unit} long, {} distance {distance} {unit}",
+                task.ground.method
+            ),
+            None => "no route".into(),
+        };
+        report.say(format!("from {start} to {to}: {outcome}"));
+        if let Some((narrowest, radius)) = target.narrowest.zip(result.radius) {
+            let (largest, at) = (narrowest.radius as f32, narrowest.pixel);
+            report.set("largest_radius", narrowest.radius);
+            report.set("narrowest", pair(at));
+            let cause = format!("a radius of {radius} does not fit at {at}");
+            report.fail(
+                Status::NoRoute,
+                format!("{cause}; the largest that reaches {to} is {largest} {unit}"),
+            );
+        } else if target.path.is_none() {
+            let limit =
+                task.ground.max_distance.map_or(String::new(), |limit| format!(" within {limit}"));
+            report.fail(Status::NoRoute, format!("there is no way from {start} to {to}{limit}"));
+        }
+    }
+    report.moved(&trips.moved);
+    let (outside, words) = match trips.outside {
+        Outside::Open => ("open", "the whole picture is in play"),
+        Outside::Blocked => ("blocked", "the ground outside the maze is blocked"),
+    };
+    report.set("outside", outside);
+    report.say(words);
+}
+
+fn describe_sighting(sighting: &Sighting, report: &mut Report) {
+    let rounded = |value: f64| (value * 1000.0).round() / 1000.0 + 0.0;
+    report.set("confidence", rounded(sighting.confidence()));
+    let candidate = |end: &Candidate| {
+        let mut all = json!({ "name": end.name, "at": pair(end.at) });
+        for (sign, strength) in signs(end) {
+            all[sign] = rounded(strength).into();
+        }
+        all
+    };
+    report.set("candidates", sighting.candidates().iter().map(candidate).collect::<Value>());
+    for weighed in sighting.pairs().iter().take(3) {
+        let term = |&(name, value, weight): &(&str, f64, f64)| {
+            (name.into(), json!({ "value": rounded(value), "weight": weight }))
+        };
+        let evidence: serde_json::Map<_, _> = weighed.evidence.iter().map(term).collect();
+        let ([from, to], probability) = (weighed.names, rounded(weighed.probability));
+        report.push(
+            "pairs",
+            json!({ "from": from, "to": to, "probability": probability, "evidence": evidence }),
+        );
+    }
+}
+
+fn signs(end: &Candidate) -> [(&'static str, f64); 4] {
+    [("opening", end.opening), ("mark", end.mark), ("room", end.room), ("paint", end.paint)]
+}
+
+/// Lists the possible ends, and says how one more command can settle it.
+fn refuse(doubt: Doubt, result: &SolveResult, input: &Path, report: &mut Report) {
+    report.set("reachable", false);
+    report.say("no maze with two ends was found");
+    let Some(sighting) = &result.sighting else { return };
+    let mut lines = vec![doubt.to_string()];
+    for end in sighting.candidates() {
+        let percent = |at: usize, side: usize| 100.0 * at as f64 / (side.max(2) - 1) as f64;
+        let (x, y) = (
+            percent(end.at.x, result.map.size().width),
+            percent(end.at.y, result.map.size().height),
+        );
+        let shown: Vec<_> =
+            signs(end).into_iter().filter(|sign| sign.1 >= 0.3).map(|sign| sign.0).collect();
+        let what = if shown.is_empty() { "a faint sign".into() } else { shown.join(" and ") };
+        lines.push(format!("{} at {} ({x:.0}%,{y:.0}%): {what}", end.name, end.at));
+    }
+    let likeliest = sighting.pairs().first().and_then(|pair| pair.names[0].zip(pair.names[1]));
+    let ends = match (likeliest, sighting.candidates()) {
+        (Some((from, to)), _) => format!("--from {from} --to {to}"),
+        (None, [first, .., last]) => format!("--from {} --to {}", first.name, last.name),
+        (None, [only]) => format!("--from {} --to centre", only.name),
+        (None, []) => "--from 0%,0% --to 100%,100%".into(),
+    };
+    let input = input.to_string_lossy();
+    let quoted = shlex::try_quote(&input).unwrap_or_default();
+    match doubt {
+        Doubt::Bridges => {}
+        Doubt::Unstable => lines
+            .push("hint: check the ends, or say what is wall with --ink and --threshold".into()),
+        _ => lines.extend([
+            format!(
+                "hint: give the ends with --from and --to, as in: isofront solve {quoted} {ends}"
+            ),
+            "hint: or paint a green dot on the start and a red one on the finish".into(),
+        ]),
+    }
+    report.fail(Status::NoRoute, lines.join("\n  "));
+}

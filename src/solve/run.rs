@@ -1,0 +1,92 @@
+//! From a problem to its field: which solver does each method.
+
+use fearless_simd::Level;
+
+use super::second_order::{SecondOrder, Start};
+use super::setup::Setup;
+use super::solution::{BackPointers, Solution, Values};
+use super::speed::Speed;
+use super::{Field, Method, Problem, dijkstra, exact, heap, tiled};
+use crate::error::Result;
+use crate::grid::NumbersRef;
+
+impl Problem {
+    /// Computes the distance to every pixel. The result is the same for any number of threads.
+    pub fn solve(&self, method: Method) -> Result<Field> {
+        self.solve_by(self.own_speed(), |setup| run(method, setup))
+    }
+
+    /// As [`Problem::speed`] and then [`Problem::solve`], with speeds that are only borrowed.
+    ///
+    /// ```
+    /// use isofront::{GridRef, Method, Problem, Size};
+    ///
+    /// let (size, speeds, mut times) = (Size::new(4, 1)?, [1.0, 1.0, 0.5, 0.25], [0.0; 4]);
+    /// let problem = Problem::open_ground(size).source((0, 0))?;
+    /// problem.solve_over(GridRef::new(size, &speeds)?, Method::Fmm)?.write_to(&mut times)?;
+    /// assert_eq!(times, [0.0, 1.0, 3.0, 7.0]);
+    /// # Ok::<(), isofront::Error>(())
+    /// ```
+    pub fn solve_over<'a>(
+        &self,
+        speeds: impl Into<NumbersRef<'a>>,
+        method: Method,
+    ) -> Result<Field> {
+        let speed = Speed::new(speeds.into())?;
+        self.clone().stopped_by(speed.values)?.solve_by(Some(speed), |setup| run(method, setup))
+    }
+
+    /// Has a solver of the caller's own make the field.
+    pub(crate) fn solve_with(
+        &self,
+        solver: impl FnOnce(&Setup) -> Result<Solution>,
+    ) -> Result<Field> {
+        self.solve_by(self.own_speed(), solver)
+    }
+
+    fn solve_by(
+        &self,
+        speed: Option<Speed>,
+        solver: impl FnOnce(&Setup) -> Result<Solution>,
+    ) -> Result<Field> {
+        let sources = self.resolve_sources(speed)?;
+        let setup = self.setup(&sources, speed);
+        let solution = solver(&setup)?;
+        setup.progress.report(1, 1)?;
+        Ok(Field {
+            problem: self.clone(),
+            limit: setup.horizon(|target| solution.values.get(target)),
+            is_euclidean: setup.has_even_speed() && setup.metric.rows.is_none(),
+            sources,
+            solution,
+            source_mask: Default::default(),
+            range: Default::default(),
+        })
+    }
+}
+
+fn run(method: Method, setup: &Setup) -> Result<Solution> {
+    method.check(setup)?;
+    let values = match method {
+        Method::Fmm => march(setup, None)?,
+        Method::Heap => Values::Rows(heap::march(setup, None)?),
+        Method::Fmm2 => {
+            let start = Start::new(setup, |opening| march(opening, None))?;
+            march(
+                &start.applied_to(setup),
+                Some(&start.masks).filter(|masks| !masks.smooth.is_empty()),
+            )?
+        }
+        Method::Exact => return exact::solve(setup),
+        Method::Dijkstra => return Ok(dijkstra::solve(setup)?.into()),
+    };
+    Ok(Solution { values, back_pointers: BackPointers::Gradient })
+}
+
+/// The tiles where they can do the job, and otherwise the heap, which gives the same field.
+fn march(setup: &Setup, second_order: Option<&SecondOrder>) -> Result<Values> {
+    Ok(match tiled::march(setup, second_order, Level::new())? {
+        Some(blocks) => Values::Blocks(blocks),
+        None => Values::Rows(heap::march(setup, second_order)?),
+    })
+}

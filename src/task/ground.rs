@@ -1,0 +1,156 @@
+//! How a map is read as ground, and how it is measured.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::place::Locator;
+use crate::classify::{Drawing, InkRule};
+use crate::error::{Error, Result};
+use crate::grid::{Cell, Mask, Numbers, Pixel, Unit};
+use crate::maze::{End, Outside};
+use crate::progress::Progress;
+use crate::read::Map;
+use crate::solve::{Method, Problem};
+
+/// The options that routes and fields share.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Ground {
+    /// Which pixels of a picture are ink.
+    pub ink: InkRule,
+    /// Guess nothing: darker than mid-grey is ink, and the whole picture is in play.
+    pub plain: bool,
+    /// Whether the ground round a maze is in play.
+    pub outside: Option<Outside>,
+    /// Whether points are in the map's own coordinates.
+    pub world: bool,
+    /// How distances are computed.
+    pub method: Method,
+    /// With speeds, distances are times.
+    pub speeds: Option<Speeds>,
+    /// The size of a pixel, in place of the map's own.
+    pub cell: Option<Cell>,
+    /// How far to keep from every wall.
+    pub radius: Option<f64>,
+    /// Where the march stops.
+    pub max_distance: Option<f64>,
+    /// Who is told how the march is going.
+    pub progress: Progress,
+}
+
+/// A speed for each pixel. Clones share their numbers.
+#[derive(Clone, Debug)]
+pub struct Speeds {
+    numbers: Arc<Numbers>,
+    /// To be named in errors.
+    file: Option<PathBuf>,
+}
+
+impl Speeds {
+    /// As [`Map::open`] and then [`Map::into_speeds`].
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let numbers = Map::open(&path)?.into_speeds().map_err(|error| error.in_file(&path))?;
+        Ok(Self { file: Some(path.as_ref().into()), ..numbers.into() })
+    }
+}
+
+impl From<Numbers> for Speeds {
+    fn from(numbers: Numbers) -> Self {
+        Self { numbers: Arc::new(numbers), file: None }
+    }
+}
+
+/// What a field's values are. It displays as a legend's caption.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Quantity {
+    /// Of lengths: `px`, `m`, or `units` if they have a size but no name.
+    pub unit: &'static str,
+    /// Whether they are times.
+    pub is_time: bool,
+}
+
+impl fmt::Display for Quantity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_time { write!(f, "time") } else { write!(f, "distance ({})", self.unit) }
+    }
+}
+
+/// The walls that a map states, or else its ink.
+pub(super) fn walls_of(map: &Map, rule: InkRule) -> Result<Mask> {
+    map.require_drawing()?;
+    crate::grid::require_memory(if map.picture().is_two_tone() {
+        0
+    } else {
+        2 * map.size().area()
+    })?;
+    Ok(map.walls().cloned().unwrap_or_else(|| Drawing::of(map.picture(), rule).ink().clone()))
+}
+
+/// Names the file, if there is one, of a second input that an error is about.
+pub(super) fn blame(file: Option<&Path>) -> impl Fn(Error) -> Error {
+    move |error| match file {
+        Some(file) => error.in_file(file),
+        None => error,
+    }
+}
+
+impl Ground {
+    pub(super) fn rule(&self) -> InkRule {
+        if self.plain { InkRule::PLAIN } else { self.ink }
+    }
+
+    /// Whether nothing about this map is to be guessed.
+    pub(super) fn is_plain(&self, map: &Map) -> bool {
+        self.plain || map.walls().is_some()
+    }
+
+    /// The walls, less the colours that name any of these ends.
+    pub(super) fn walls(&self, map: &Map, ends: impl Iterator<Item = End>) -> Result<Mask> {
+        let walls = walls_of(map, self.rule())?;
+        let coloured = map.picture().pixels_like_any(ends.filter_map(End::colour));
+        Ok(coloured.map_or(walls.clone(), |coloured| walls.without(&coloured)))
+    }
+
+    pub(super) fn locator<'a>(&self, map: &'a Map) -> Result<Locator<'a>> {
+        Locator::new(map.size(), map.georeference(), self.world)
+    }
+
+    /// A given point itself or, unless the map is plain, a free one close by.
+    pub(super) fn settle(&self, map: &Map, walls: &Mask, pixel: Pixel) -> Result<Pixel> {
+        if map.unknown().is_some_and(|unknown| unknown.get(pixel)) {
+            return Err(Error::OnUnknown(pixel));
+        } else if self.is_plain(map) && walls.get(pixel) {
+            return Err(Error::OnWall(pixel));
+        }
+        walls.nearest_free(pixel)
+    }
+
+    pub(super) fn quantity(&self, map: &Map) -> Quantity {
+        let unit = match (map.unit(), map.cell().or(self.cell)) {
+            (Unit::Unknown, None) => "px",
+            (Unit::Unknown, Some(_)) => "units",
+            _ => "m",
+        };
+        Quantity { unit, is_time: self.speeds.is_some() }
+    }
+
+    /// Adds the cells' size, the unknown cells, the speeds, the limit and the callback.
+    pub(super) fn measure(&self, problem: Problem, map: &Map) -> Result<Problem> {
+        let mut metric = map.metric(self.cell)?;
+        // Only Dijkstra's search can step across the seam of a grid that goes round the globe.
+        metric.wraps &= self.method == Method::Dijkstra;
+        let mut problem = problem.measured_by(metric).reporting_to(self.progress.clone());
+        if let Some(unknown) = map.unknown() {
+            problem = problem.avoiding(unknown)?;
+        }
+        if let Some(Speeds { numbers, file }) = &self.speeds {
+            problem = problem.shared_speed(numbers.clone()).map_err(blame(file.as_deref()))?;
+        }
+        if let Some(limit) = self.max_distance {
+            problem = problem.max_distance(limit)?;
+        }
+        Ok(problem)
+    }
+}

@@ -1,0 +1,148 @@
+//! A place as a user gives it: `120,45`, `50%,0%`, map coordinates, a colour, a side or a letter.
+
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
+use crate::grid::{Colour, Georeference, Pixel, Point, Size};
+use crate::maze::{End, Near};
+
+/// A start, an end or a source. It parses from the text that the command line takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Place {
+    /// A point, as x and y.
+    At([Coordinate; 2]),
+    /// What has about this colour.
+    Colour(Colour),
+    /// One of a maze's possible ends, by its side or its letter.
+    Near(Near),
+    /// All that is drawn, as a source.
+    Ink,
+}
+
+/// One half of a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Coordinate {
+    /// A column or a row or, if the task says so, one of the map's own coordinates.
+    Number(f64),
+    /// From 0 at the first column or row to 100 at the last.
+    Percent(f64),
+}
+
+/// A given point that was on a wall, and the free one that stood in for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Moved {
+    /// The point on the wall.
+    pub given: Pixel,
+    /// The free one.
+    pub used: Pixel,
+}
+
+impl From<Pixel> for Place {
+    fn from(pixel: Pixel) -> Self {
+        Self::At([pixel.x, pixel.y].map(|at| Coordinate::Number(at as f64)))
+    }
+}
+
+impl FromStr for Place {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let number = |text: &str| text.trim().parse().ok().filter(|value: &f64| value.is_finite());
+        let coordinate = |text: &str| match text.trim().strip_suffix('%') {
+            Some(share) => number(share).map(Coordinate::Percent),
+            None => number(text).map(Coordinate::Number),
+        };
+        if let Some(point) =
+            text.split_once(',').and_then(|(x, y)| Some([coordinate(x)?, coordinate(y)?]))
+        {
+            return Ok(Self::At(point));
+        }
+        let word = text.trim().to_ascii_lowercase();
+        Ok(match (word.as_str(), word.as_bytes()) {
+            ("ink", _) => Self::Ink,
+            ("top", _) => Self::Near(Near::Top),
+            ("bottom", _) => Self::Near(Near::Bottom),
+            ("left", _) => Self::Near(Near::Left),
+            ("right", _) => Self::Near(Near::Right),
+            ("centre" | "center", _) => Self::Near(Near::Centre),
+            (_, &[letter @ b'a'..=b'z']) => {
+                Self::Near(Near::Letter(letter.to_ascii_uppercase().into()))
+            }
+            _ if text.starts_with("--") => return Err(Error::invalid("its point is missing")),
+            _ => Self::Colour(text.parse().map_err(|_| {
+                Error::invalid("give a point as 120,45 or 50%,0%, or a colour, a side or a letter")
+            })?),
+        })
+    }
+}
+
+/// Turns places into the pixels of one grid.
+#[derive(Clone, Copy)]
+pub(super) struct Locator<'a> {
+    size: Size,
+    /// Present when numbers are map coordinates.
+    world: Option<&'a Georeference>,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(size: Size, place: Option<&'a Georeference>, is_world: bool) -> Result<Self> {
+        let world = is_world.then(|| place.ok_or(Error::NoGeoreference)).transpose()?;
+        Ok(Self { size, world })
+    }
+
+    /// A point or a colour.
+    pub fn end(self, place: Place) -> Result<End> {
+        match place {
+            Place::Colour(colour) => Ok(End::Colour(colour)),
+            Place::Ink => {
+                Err(Error::invalid("`ink` is a source for a field; here give a point or a colour"))
+            }
+            _ => self.pixel(place).map(End::At),
+        }
+    }
+
+    pub fn pixel(self, place: Place) -> Result<Pixel> {
+        match (place, self.world) {
+            (Place::At([Coordinate::Number(x), Coordinate::Number(y)]), Some(world)) => {
+                self.on_map(Point::new(x, y), world)
+            }
+            (Place::At([x, y]), _) => {
+                let point =
+                    Point::new(self.along(x, self.size.width)?, self.along(y, self.size.height)?);
+                self.size.require(point.pixel())
+            }
+            (Place::Near(_), _) => Err(Error::invalid(
+                "a side or a letter names an end of a maze; here give a point as x,y",
+            )),
+            _ => Err(Error::invalid("give the points as x,y")),
+        }
+    }
+
+    fn along(self, coordinate: Coordinate, side: usize) -> Result<f64> {
+        match coordinate {
+            Coordinate::Percent(share) => Ok(share / 100.0 * (side - 1) as f64),
+            Coordinate::Number(_) if self.world.is_some() => Err(Error::invalid(
+                "give both numbers in the map's coordinates, or both as percentages",
+            )),
+            Coordinate::Number(whole) if whole.fract() == 0.0 => Ok(whole),
+            Coordinate::Number(other) => Err(Error::NotWhole(other)),
+        }
+    }
+
+    fn on_map(self, at: Point, world: &Georeference) -> Result<Pixel> {
+        // A longitude may be counted from either side.
+        let turns: &[f64] =
+            if world.unit() == crate::grid::Unit::Degrees { &[0.0, 360.0, -360.0] } else { &[0.0] };
+        let points = turns.iter().map(|turn| world.to_pixels(at + Point::new(*turn, 0.0)));
+        let mut pixels = points.filter(|point| point.length().is_finite()).map(Point::pixel);
+        pixels.find(|&pixel| self.size.contains(pixel)).ok_or_else(|| {
+            let far = Point::new(self.size.width as f64 - 0.5, self.size.height as f64 - 0.5);
+            let [at, a, b] = [at, world.to_world(Point::new(-0.5, -0.5)), world.to_world(far)]
+                .map(|at| format!("{},{}", at.x, at.y));
+            Error::invalid(format!(
+                "the point {at} lies outside the map, whose corners are {a} and {b}"
+            ))
+        })
+    }
+}
