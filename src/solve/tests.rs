@@ -3,8 +3,10 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::field::Values;
-use super::second_order::SecondOrder;
+use super::moves::STEPS;
+use super::second_order::Start;
+use super::setup::Setup;
+use super::solution::{BackPointers, Solution, Values};
 use super::*;
 use crate::grid::{Cell, Grid, Mask, Pixel, Size};
 
@@ -82,7 +84,7 @@ pub(crate) fn random_problem(seed: u64, longest: usize, with_speeds: bool) -> Pr
 
 /// The share of pixels at which two fields differ by more than `relative`.
 fn share_apart(ours: &Field, theirs: &Field, relative: f64) -> f64 {
-    let limit = ours.problem.limit;
+    let limit = ours.limit;
     let is_apart = |&pixel: &Pixel| {
         let (a, b) = (ours.get(pixel), theirs.get(pixel));
         // A value just at the limit may round to either side of it.
@@ -91,8 +93,32 @@ fn share_apart(ours: &Field, theirs: &Field, relative: f64) -> f64 {
     ours.size().pixels().filter(is_apart).count() as f64 / ours.size().area() as f64
 }
 
+/// What `with` makes of the problem as the solvers see it.
+pub(crate) fn with_setup<T>(problem: &Problem, with: impl FnOnce(&Setup) -> T) -> T {
+    let sources = problem.resolve_sources(problem.own_speed()).unwrap();
+    with(&problem.setup(&sources, problem.own_speed()))
+}
+
 fn field_of(problem: &Problem, values: Values) -> Field {
-    Field::new(problem.clone(), values, BackPointers::Gradient)
+    problem.solve_with(|_| Ok(Solution { values, back_pointers: BackPointers::Gradient })).unwrap()
+}
+
+/// The least time at each pixel, over its own start and one step from each neighbour.
+fn after_one_more_step(setup: &Setup, field: &Field) -> Grid<f64> {
+    let mut best = Grid::filled(setup.size(), f64::INFINITY);
+    setup.all_seeds().for_each(|seed| best[seed.pixel] = best[seed.pixel].min(seed.start));
+    for pixel in setup.open.pixels() {
+        for &(dx, dy) in &STEPS[..8] {
+            let touched = [(dx, dy), (dx, 0), (0, dy)].map(|step| pixel.step(step));
+            if touched.iter().all(|&cell| setup.open.get(cell)) {
+                let other = touched[0];
+                let slowness = 0.5 * (setup.slowness(pixel) + setup.slowness(other));
+                let cost = setup.cell().measure(other.centre() - pixel.centre()) * slowness;
+                best[pixel] = best[pixel].min(field.get(other) + cost);
+            }
+        }
+    }
+    best
 }
 
 proptest! {
@@ -103,7 +129,7 @@ proptest! {
         let problem = random_problem(seed, longest, true);
         let heap = problem.solve(Method::Heap).unwrap();
         for level in crate::simd::levels() {
-            match tiled::march(&problem, None, level) {
+            match with_setup(&problem, |setup| tiled::march(setup, None, level)).unwrap() {
                 Some(blocks) => prop_assert_eq!(share_apart(&field_of(&problem, Values::Blocks(blocks)), &heap, 2e-6), 0.0),
                 None => prop_assert!(problem.size().width.min(problem.size().height) < 8),
             }
@@ -112,12 +138,17 @@ proptest! {
 
     #[test]
     fn second_order_tiles_settle_on_the_heaps_field(seed: u64) {
-        let (problem, second_order) = SecondOrder::prepare(&random_problem(seed, 400, true));
-        let heap = field_of(&problem, Values::Rows(heap::march(&problem, Some(&second_order))));
+        let problem = random_problem(seed, 400, true);
+        let first_order = |setup: &Setup| heap::march(setup, None).map(Values::Rows);
+        let start = with_setup(&problem, |setup| Start::new(setup, first_order)).unwrap();
+        let masks = Some(&start.masks);
+        let heap = with_setup(&problem, |setup| heap::march(&start.applied_to(setup), masks));
+        let heap = field_of(&problem, Values::Rows(heap.unwrap()));
         for level in crate::simd::levels() {
-            match tiled::march(&problem, Some(&second_order), level) {
+            let tiles = |setup: &Setup| tiled::march(&start.applied_to(setup), masks, level);
+            match with_setup(&problem, tiles).unwrap() {
                 // Where two neighbours tie, rounding picks the formula, so the last digits may differ.
-                Some(blocks) => prop_assert!(share_apart(&field_of(&problem, Values::Blocks(blocks)), &heap, 2e-2) < 0.01),
+                Some(blocks) => prop_assert!(share_apart(&field_of(&problem, Values::Blocks(blocks)), &heap, 2e-3) < 0.01),
                 None => prop_assert!(problem.size().width.min(problem.size().height) < 8),
             }
         }
@@ -125,8 +156,8 @@ proptest! {
 
     #[test]
     fn every_method_reaches_the_same_pixels_and_none_is_zero_but_a_source(seed: u64) {
-        let problem = Problem { limit: f64::MAX, ..random_problem(seed, 90, true) };
-        let (heap, sources) = (problem.solve(Method::Heap).unwrap(), problem.source_mask());
+        let problem = random_problem(seed, 90, true).unlimited();
+        let (heap, sources) = (problem.solve(Method::Heap).unwrap(), with_setup(&problem, |setup| setup.source_mask()));
         for field in Method::ALL.iter().filter_map(|&method| problem.solve(method).ok()) {
             for pixel in problem.size().pixels() {
                 prop_assert_eq!(field.get(pixel).is_finite(), heap.get(pixel).is_finite());
@@ -137,20 +168,9 @@ proptest! {
 
     #[test]
     fn dijkstra_leaves_no_step_that_could_improve_a_pixel(seed: u64) {
-        let problem = Problem { limit: f64::MAX, ..random_problem(seed, 60, true) };
+        let problem = random_problem(seed, 60, true).unlimited();
         let field = problem.solve(Method::Dijkstra).unwrap();
-        let mut best = Grid::filled(problem.size(), f64::INFINITY);
-        problem.all_seeds().for_each(|seed| best[seed.pixel] = best[seed.pixel].min(seed.start));
-        for pixel in problem.open.pixels() {
-            for &(dx, dy) in &dijkstra::STEPS[..8] {
-                let other = pixel.step((dx, dy));
-                if [other, pixel.step((dx, 0)), pixel.step((0, dy))].iter().all(|&cell| problem.open.get(cell)) {
-                    let slowness = 0.5 * (problem.slowness(pixel) + problem.slowness(other));
-                    let cost = problem.cell.measure(other.centre() - pixel.centre()) * slowness;
-                    best[pixel] = best[pixel].min(field.get(other) + cost);
-                }
-            }
-        }
+        let best = with_setup(&problem, |setup| after_one_more_step(setup, &field));
         prop_assert_eq!(share_apart(&field, &field_of(&problem, Values::Rows(best)), 1e-12), 0.0);
     }
 }

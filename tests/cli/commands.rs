@@ -103,3 +103,59 @@ fn a_closed_pipe_is_no_error() {
         assert!(output.status.success() && output.stderr.is_empty());
     }
 }
+
+#[test]
+fn a_refusal_gives_letters_and_a_command_that_settles_it() {
+    let desk = Desk::new();
+    let mut maze = image::open("assets/maze.png").unwrap().to_luma8();
+    let (width, height) = maze.dimensions();
+    // A third opening, in the bottom wall, which leaves it unclear which two are meant.
+    let wall = (0..height).rev().find(|&y| maze[(width / 2, y)][0] < 128).unwrap();
+    let door = (width / 2..).find(|&x| (x..x + 12).all(|x| maze[(x, wall - 10)][0] > 128)).unwrap();
+    for (x, y) in (door..door + 12).flat_map(|x| (wall - 10..=wall).map(move |y| (x, y))) {
+        maze[(x, y)] = [255].into();
+    }
+    maze.save(desk.path("three.png")).unwrap();
+    assert_eq!(desk.report("solve three.png", 1)["candidates"].as_array().unwrap().len(), 3);
+    let hint = desk.run("solve three.png").stderr;
+    let command = hint.lines().find_map(|line| line.trim().strip_prefix("isofront ")).expect(&hint);
+    assert_eq!(desk.report(command, 0)["outside"], "blocked");
+}
+
+#[test]
+fn the_evidence_adds_up_to_the_confidence() {
+    let report = Desk::new().report("solve assets/circle.png --explain seen.png", 0);
+    let odds = |pair: &serde_json::Value| {
+        let terms = pair["evidence"].as_object().unwrap().values();
+        terms.map(|term| term["value"].as_f64().unwrap() * term["weight"].as_f64().unwrap()).sum::<f64>().exp()
+    };
+    let pairs = report["pairs"].as_array().unwrap();
+    let confidence = odds(&pairs[0]) / (1.0 + pairs.iter().map(odds).sum::<f64>());
+    assert!((confidence - report["confidence"].as_f64().unwrap()).abs() < 0.02, "{report}");
+}
+
+#[test]
+fn a_radius_fits_between_openings_that_were_found() {
+    Desk::new().report("solve assets/maze.png --radius 2 --no-picture", 0);
+}
+
+#[test]
+fn error_measures_from_the_given_point() {
+    let report = Desk::new().report("error --size 51 --from 0,0 --method fmm --no-picture", 0);
+    assert_eq!(report["errors"]["fmm"]["worst"], json!([50, 50]));
+}
+
+#[test]
+fn contours_too_close_to_draw_are_refused() {
+    let run = Desk::new().run("field assets/shapes.png --contours 0.01");
+    assert!(run.status == 2 && run.stderr.contains("contour"), "{}", run.stderr);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_that_is_a_dangling_link_is_followed() {
+    let desk = Desk::new();
+    std::os::unix::fs::symlink("target.png", desk.path("link.png")).unwrap();
+    desk.report("solve assets/maze.png -o link.png", 0);
+    assert!(desk.path("link.png").is_symlink() && desk.path("target.png").is_file());
+}

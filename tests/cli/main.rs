@@ -4,6 +4,7 @@ mod bad_input;
 mod commands;
 mod docs;
 mod pictures;
+mod saved;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -1,13 +1,12 @@
 //! The library through its public interface.
 
 mod accuracy;
-mod dress;
 mod faults;
 mod formats;
 mod graphs;
 mod mazes;
-#[path = "../../examples/samples/plan.rs"]
-mod plan;
+mod numerics;
+mod tasks;
 mod terrain;
 mod uses;
 

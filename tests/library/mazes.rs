@@ -1,125 +1,133 @@
 //! Finding mazes with no hints, across shapes and dresses, and refusing what is not one.
 
-use isofront::{Doubt, End, Error, Hints, Mask, Maze, Method, Outside, Picture, Pixel};
+use isofront::{
+    Colour, Doubt, End, Error, Grid, Hints, Mask, Maze, Method, Near, Outside, Picture, Pixel,
+    Sighting,
+};
+use mazegen::{Chance, Puzzle, Recipe};
 use rayon::prelude::*;
 
-use crate::dress::{Dress, Ends, Puzzle, Shape, puzzle};
-use crate::plan::{Plan, Spot, distance};
-use crate::{Scratch, drawn, size};
+use crate::{drawn, size};
 
-fn crosses([a, b]: [Spot; 2], [c, d]: [Spot; 2]) -> bool {
-    let side = |p: Spot, q: Spot, r: Spot| (q.0 - p.0) * (r.1 - p.1) - (q.1 - p.1) * (r.0 - p.0);
-    side(a, b, c) * side(a, b, d) < 0.0 && side(c, d, a) * side(c, d, b) < 0.0
+/// Seeds from here on are in no lesson, and in no puzzle that the score was fitted to.
+const UNSEEN: u64 = 700_000_000;
+
+fn picture_of(puzzle: &Puzzle) -> Picture {
+    let size = size(puzzle.picture.width() as usize, puzzle.picture.height() as usize);
+    let colours = puzzle.picture.pixels().map(|pixel| Colour(pixel.0)).collect();
+    Picture::from_colours(Grid::from_vec(size, colours).unwrap())
 }
 
-fn distance_to_leg(at: Spot, [a, b]: [Spot; 2]) -> f32 {
-    let share = (((at.0 - a.0) * (b.0 - a.0) + (at.1 - a.1) * (b.1 - a.1))
-        / distance(a, b).powi(2))
-    .clamp(0.0, 1.0);
-    distance(at, (a.0 + share * (b.0 - a.0), a.1 + share * (b.1 - a.1)))
+/// `None` for a refusal, and otherwise what is wrong with the route, if anything.
+fn verdict(puzzle: &Puzzle) -> Option<Option<&'static str>> {
+    let solution = Maze::find(&picture_of(puzzle)).ok()?.solve(Method::Fmm).unwrap();
+    let points = solution.path()?.points().iter().map(|at| [at.x as f32, at.y as f32]);
+    Some(puzzle.label.fault(&points.collect::<Vec<_>>()))
 }
 
-#[derive(Debug, PartialEq)]
-enum Verdict {
-    Solved,
-    Refused(String),
-    Wrong(&'static str),
-}
-
-fn judge(puzzle: &Puzzle) -> Verdict {
-    let picture = Picture::open(Scratch::new().file("maze", &puzzle.file)).unwrap();
-    let solution = match Maze::find(&picture) {
-        Ok(maze) => maze.solve(Method::Fmm).unwrap(),
-        Err(error) => return Verdict::Refused(error.to_string()),
-    };
-    let Some(path) = solution.path() else { return Verdict::Refused("no way".into()) };
-    let points: Vec<Spot> =
-        path.points().iter().map(|at| (at.x as f32 + 0.5, at.y as f32 + 0.5)).collect();
-    let legs = || points.windows(2).map(|pair| [pair[0], pair[1]]);
-    let is_near = |a: Spot, b: Spot| distance(a, b) < 1.6 * puzzle.corridor;
-    let ([start, end], first, last) = (puzzle.ends, points[0], points[points.len() - 1]);
-    if !(is_near(first, start) && is_near(last, end) || is_near(first, end) && is_near(last, start))
-    {
-        Verdict::Wrong("its ends are elsewhere")
-    } else if legs().any(|leg| puzzle.walls.iter().any(|&wall| crosses(leg, wall))) {
-        Verdict::Wrong("it crosses a wall")
-    } else if !puzzle
-        .doors
-        .iter()
-        .all(|&door| legs().any(|leg| distance_to_leg(door, leg) < 1.1 * puzzle.corridor))
-    {
-        Verdict::Wrong("it misses a door")
-    } else {
-        Verdict::Solved
-    }
-}
-
-/// Set `MAZE_SEED` to try other mazes, and `MAZE_FOLDER` to keep those that fail.
+/// The generator goes well beyond ordinary pictures, so some of its mazes defeat a person too.
 #[test]
-fn generated_mazes_are_solved_and_none_wrongly() {
-    use Dress::*;
-    let base: u64 = std::env::var("MAZE_SEED").map_or(0, |seed| seed.parse().unwrap());
-    let mut cases = Vec::new();
-    for dress in [
-        Plain,
-        Inverted,
-        Coloured,
-        Transparent,
-        Faint,
-        Jpeg,
-        Rotated,
-        Wobbly,
-        Photo,
-        OnTable,
-        Framed,
-        Signposted,
-    ] {
-        for shape in
-            [Shape::Squares, Shape::Hexagons, Shape::Triangles, Shape::Rings, Shape::Irregular]
-        {
-            cases.extend(
-                [Ends::Openings, Ends::Markers, Ends::OpeningAndMarker]
-                    .map(|ends| (shape, ends, dress)),
-            );
-        }
-        cases.push((Shape::Rings, Ends::OpeningAndRoom, dress));
-    }
-    let attempt = |(i, &(shape, ends, dress)): (usize, &_)| {
-        let puzzle = puzzle(shape, ends, dress, 1000 * base + i as u64);
-        let (name, verdict) = (
-            format!("{shape:?}-{ends:?}-{dress:?}-{base}"),
-            Some(judge(&puzzle)).filter(|verdict| *verdict != Verdict::Solved)?,
-        );
-        if let Ok(folder) = std::env::var("MAZE_FOLDER") {
-            std::fs::write(format!("{folder}/{name}.png"), &puzzle.file).unwrap();
-        }
-        Some((name, verdict))
-    };
-    let failures: Vec<_> = cases.par_iter().enumerate().filter_map(attempt).collect();
-    assert!(failures.is_empty(), "{} of {} fail: {failures:#?}", failures.len(), cases.len());
+fn most_generated_mazes_are_solved_and_few_wrongly() {
+    let puzzles = (UNSEEN..UNSEEN + 60).into_par_iter().map(Puzzle::random);
+    let verdicts: Vec<_> =
+        puzzles.filter(|puzzle| puzzle.label.kind.is_none()).map(|one| verdict(&one)).collect();
+    let right = verdicts.iter().filter(|verdict| **verdict == Some(None)).count();
+    let wrong = verdicts.iter().flatten().flatten().count();
+    assert!(10 * right >= 7 * verdicts.len() && 15 * wrong <= verdicts.len(), "{verdicts:?}");
 }
 
-/// A square maze with corridors 9 wide, a margin, and openings at these spots.
-fn with_openings(spots: &[Spot]) -> Mask {
-    let mut plan = Plan::squares(12, 12, |_| true);
-    plan.carve(&mut fastrand::Rng::with_seed(3));
-    spots.iter().for_each(|&spot| drop(plan.open_near(spot)));
-    let lines: Vec<_> = plan
-        .sides
-        .iter()
-        .filter(|side| side.is_wall)
-        .map(|side| [side.line[0], side.line[1]])
-        .collect();
-    Mask::from_fn(size(161, 161), |pixel| {
-        lines.iter().any(|&line| {
-            distance_to_leg((pixel.x as f32 / 10.0 - 2.0, pixel.y as f32 / 10.0 - 2.0), line) < 0.05
-        })
-    })
+#[test]
+fn pictures_with_no_maze_are_refused() {
+    for seed in UNSEEN..UNSEEN + 12 {
+        let chance = &mut Chance::new(seed);
+        let recipe = Recipe { mazes: 0, ..Recipe::random(12.0, chance) };
+        assert_eq!(verdict(&Puzzle::new(recipe, 30.0, chance)), None, "seed {seed}");
+    }
+}
+
+#[test]
+fn the_thread_count_does_not_change_a_reading() {
+    let picture = Picture::open("assets/circle.png").unwrap();
+    let [one, three] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let sighting = pool.install(|| Sighting::of(&picture, &Hints::default())).unwrap();
+        let maze = sighting.maze().unwrap();
+        (sighting.confidence(), maze.start(), maze.end(), maze.ground().walls().clone())
+    });
+    assert!(one == three && one.0 < 1.0);
+}
+
+/// A maze of 12 by 12 cells, 10 pixels apart within a margin of 20, with openings at these spots,
+/// which are counted in cells.
+fn with_openings(spots: &[(f32, f32)]) -> Mask {
+    let is_wall = |Pixel { x, y }| {
+        (20..=140).contains(&x) && (20..=140).contains(&y) && (x % 10 == 0 || y % 10 == 0)
+    };
+    let mut walls = Mask::from_fn(size(161, 161), is_wall);
+    let mut open = |(x, y): (f32, f32)| {
+        let door = Pixel::new((20.0 + 10.0 * x) as usize, (20.0 + 10.0 * y) as usize);
+        let near = walls.size().pixels().filter(|at| at.distance(door) < 4.5);
+        near.for_each(|at| walls.set(at, false));
+    };
+    spots.iter().copied().for_each(&mut open);
+
+    let mut random = fastrand::Rng::with_seed(3);
+    let (mut trail, mut seen) = (vec![(0, 0)], vec![(0, 0)]);
+    while let Some(&(x, y)) = trail.last() {
+        let mut next = vec![(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)];
+        next.retain(|to| (0..12).contains(&to.0) && (0..12).contains(&to.1) && !seen.contains(to));
+        if let Some(to) = random.choice(next) {
+            open(((x + to.0 + 1) as f32 / 2.0, (y + to.1 + 1) as f32 / 2.0));
+            trail.push(to);
+            seen.push(to);
+        } else {
+            trail.pop();
+        }
+    }
+    walls
+}
+
+fn length(maze: &Maze) -> f64 {
+    maze.solve(Method::Fmm).unwrap().path().unwrap().length()
+}
+
+#[test]
+fn a_plain_maze_is_read_without_the_model_at_any_scale_and_through_dust() {
+    let walls = with_openings(&[(2.5, 0.0), (9.5, 12.0)]);
+    let shortest = length(&Maze::find(&Picture::from_ink(walls.clone())).unwrap());
+    let mut random = fastrand::Rng::with_seed(1);
+    for (scale, specks) in [(2, 0), (5, 1000), (12, 1000)] {
+        let side = 161 * scale;
+        let mut large = Mask::from_fn(size(side, side), |at| walls.get((at.x / scale, at.y / scale)));
+        (0..specks).for_each(|_| large.set((random.usize(..side), random.usize(..side)), true));
+        let sighting = Sighting::of(&Picture::from_ink(large), &Hints::default()).unwrap();
+        assert!(sighting.pairs().is_empty(), "the model ran at scale {scale}");
+        let ratio = length(&sighting.maze().unwrap()) / (scale as f64 * shortest);
+        assert!((ratio - 1.0).abs() < 0.05, "{ratio} at scale {scale}");
+    }
+}
+
+#[test]
+fn letters_sides_and_rough_points_choose_among_the_openings() {
+    let picture = Picture::from_ink(with_openings(&[(2.5, 0.0), (0.0, 6.5), (9.5, 12.0)]));
+    assert!(Maze::find(&picture).is_err());
+    let choices = [
+        [Near::Letter('A'), Near::Letter('C')],
+        [Near::Top, Near::Bottom],
+        [Near::Point(Pixel::new(48, 16)), Near::Point(Pixel::new(113, 145))],
+    ];
+    for choice in choices {
+        let mut hints = Hints::default();
+        [hints.from_near, hints.to_near] = choice.map(Some);
+        let maze = Maze::find_with(&picture, &hints).unwrap();
+        let off = maze.start().distance(Pixel::new(45, 20)) + maze.end().distance(Pixel::new(115, 140));
+        assert!(off < 4.0 && maze.outside() == Outside::Blocked, "{choice:?}");
+    }
 }
 
 #[test]
 fn unclear_ends_are_refused_with_what_was_seen() {
-    let doubt = |spots: &[Spot]| match Maze::find(&Picture::from_ink(with_openings(spots))) {
+    let doubt = |spots: &[(f32, f32)]| match Maze::find(&Picture::from_ink(with_openings(spots))) {
         Err(Error::NoMaze(doubt)) => doubt,
         other => panic!("{other:?}"),
     };

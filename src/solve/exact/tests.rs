@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use crate::grid::{Cell, Mask, Pixel, Point, Size};
-use crate::solve::tests::{config, random_problem};
+use crate::solve::tests::{config, random_pixel, random_problem, with_setup};
 use crate::solve::{Method, Problem};
 
 /// Coordinates are doubled, so that pixel centres are even and the lines between pixels are odd.
@@ -28,7 +28,7 @@ fn sees(open: &Mask, a: Node, b: Node) -> bool {
 }
 
 fn by_visibility_graph(problem: &Problem) -> impl Fn(Pixel) -> f64 {
-    let (open, Size { width, height }) = (&*problem.open, problem.size());
+    let (open, Size { width, height }) = (problem.free(), problem.size());
     let centre = |pixel: Pixel| (2 * pixel.x as i64, 2 * pixel.y as i64);
     let is_corner = |at: &Pixel| {
         [(0, 0), (1, 0), (0, 1), (1, 1)].iter().filter(|&&step| open.get(at.step(step))).count()
@@ -38,11 +38,13 @@ fn by_visibility_graph(problem: &Problem) -> impl Fn(Pixel) -> f64 {
         .pixels()
         .filter(is_corner)
         .map(|at| ((centre(at).0 + 1, centre(at).1 + 1), f64::INFINITY));
+    let seeds: Vec<_> = with_setup(problem, |setup| setup.all_seeds().collect());
+    let cell = problem.metric().cell;
     let mut waiting: Vec<(Node, f64)> =
-        problem.all_seeds().map(|seed| (centre(seed.pixel), seed.start)).chain(corners).collect();
+        seeds.iter().map(|seed| (centre(seed.pixel), seed.start)).chain(corners).collect();
     let by_way_of = move |(from, distance): (Node, f64), to: Node, best: f64| {
         let length = distance
-            + problem.cell.measure(Point::new((to.0 - from.0) as f64, (to.1 - from.1) as f64))
+            + cell.measure(Point::new((to.0 - from.0) as f64, (to.1 - from.1) as f64))
                 / 2.0;
         if length < best && sees(open, from, to) { length } else { best }
     };
@@ -66,8 +68,8 @@ proptest! {
     fn exact_gives_the_visibility_graphs_distances(seed: u64) {
         let problem = random_problem(seed, 34, false);
         let (field, truth) = (problem.solve(Method::Exact).unwrap(), by_visibility_graph(&problem));
-        for pixel in problem.open.pixels() {
-            let (found, truth) = (field.get(pixel).min(problem.limit), truth(pixel).min(problem.limit));
+        for pixel in problem.free().pixels() {
+            let (found, truth) = (field.get(pixel).min(field.limit), truth(pixel).min(field.limit));
             prop_assert!((found - truth).abs() < 1e-9, "{found} at {pixel} should be {truth}");
         }
     }
@@ -76,7 +78,7 @@ proptest! {
     fn open_ground_is_the_least_straight_line_across_bands(seed: u64) {
         let mut random = fastrand::Rng::with_seed(seed);
         let size = Size::new(random.usize(1..40), random.usize(1..200)).unwrap();
-        let sources: Vec<_> = (0..random.usize(1..30)).map(|_| crate::solve::tests::random_pixel(&mut random, size)).collect();
+        let sources: Vec<_> = (0..random.usize(1..30)).map(|_| random_pixel(&mut random, size)).collect();
         let cell = Cell::new(1.0, [1.0, 0.3, 7.0][random.usize(..3)]).unwrap();
         let problem = sources.iter().fold(Problem::open_ground(size).cell(cell), |problem, &source| problem.source(source).unwrap());
         let field = problem.solve(Method::Exact).unwrap();
@@ -95,8 +97,8 @@ fn a_line_or_a_ring_of_sources_costs_few_beams_for_each_pixel() {
     let ring =
         Mask::from_fn(size, |pixel| (pixel.distance(Pixel::new(150, 150)) - 120.0).abs() < 0.6);
     for sources in [line, ring] {
-        let advances =
-            super::Sight::cast(&Problem::open_ground(size).sources(&sources).unwrap()).advances;
+        let problem = Problem::open_ground(size).sources(&sources).unwrap();
+ let advances = with_setup(&problem, super::Sight::cast).unwrap().advances;
         assert!(advances < 4 * size.area(), "{advances} advances");
     }
 }

@@ -1,0 +1,94 @@
+//! Whole jobs, borrowed arrays, progress, and calls that must fail and not panic.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
+
+use isofront::task::SolveTask;
+use isofront::{
+    Cell, Coverage, Error, Grid, GridRef, Map, Mask, Method, Picture, Pixel, Problem, Size,
+};
+
+use crate::size;
+
+fn trip(from: &str, to: &str) -> SolveTask {
+    let mut task = SolveTask::default();
+    (task.from, task.to) = (Some(from.parse().unwrap()), vec![to.parse().unwrap()]);
+    task
+}
+
+#[test]
+fn a_centred_path_keeps_to_the_middle_where_the_shortest_brushes_the_corner() {
+    let map = Map::from_walls(Mask::from_fn(size(100, 100), |at| at.x < 79 && at.y > 20));
+    let mut task = trip("10,10", "89,89");
+    let gap = |task: &SolveTask| {
+        let trips = task.run(&map).unwrap().trips.unwrap();
+        let points = trips.targets[0].path.as_ref().unwrap().points();
+        points.iter().map(|at| (at.x - 78.5).hypot(at.y - 20.5)).fold(f64::MAX, f64::min)
+    };
+    assert!(gap(&task) < 1.0);
+    task.centred = true;
+    assert!((8.0..14.0).contains(&gap(&task)), "{}", gap(&task));
+}
+
+#[test]
+fn progress_rises_to_one_and_can_cancel_every_method() {
+    let walls = Mask::from_fn(size(700, 700), |at| at.x == 350 && at.y < 600);
+    let problem = Problem::new(walls).source((0, 0)).unwrap();
+    for &method in Method::ALL.iter() {
+        let shares = Arc::new(Mutex::new(Vec::new()));
+        let seen = shares.clone();
+        let watched = problem.clone().progress(move |share| seen.lock().unwrap().push(share));
+        watched.solve(method).unwrap();
+        let shares = shares.lock().unwrap();
+        assert!(shares.is_sorted() && shares.last() == Some(&1.0), "{method}: {shares:?}");
+
+        let cancelled = problem.clone().progress(|_| ControlFlow::Break(())).solve(method);
+        assert!(matches!(cancelled, Err(Error::Cancelled)), "{method}");
+    }
+}
+
+#[test]
+fn a_march_that_stops_at_its_target_is_right_that_far_and_goes_no_further() {
+    let walls = Mask::from_fn(size(900, 600), |at| at.x == 50 && at.y < 60);
+    let problem = Problem::new(walls).source((10, 10)).unwrap();
+    for &method in Method::ALL.iter() {
+        let whole = problem.solve(method).unwrap();
+        let near = problem.clone().stop_at((90, 10)).unwrap().solve(method).unwrap();
+        assert!((near.get((90, 10)) - whole.get((90, 10))).abs() < 1e-3, "{method}");
+        assert!(near.trace((90, 10)).is_some() && near.get((899, 599)).is_infinite(), "{method}");
+    }
+}
+
+#[test]
+fn borrowed_speeds_give_the_field_that_owned_ones_do() {
+    let speeds = Grid::from_fn(size(90, 70), |at| 1.0 + (at.x * at.y % 7) as f32);
+    let problem = Problem::open_ground(speeds.size()).source((3, 4)).unwrap();
+    let mut times = vec![0.0; speeds.size().area()];
+    let borrowed = GridRef::new(speeds.size(), speeds.values()).unwrap();
+    problem.solve_over(borrowed, Method::Fmm).unwrap().write_to(&mut times).unwrap();
+    let owned = problem.speed(speeds).unwrap().solve(Method::Fmm).unwrap();
+    assert!(owned.write_to(&mut [0.0; 3]).is_err());
+    assert_eq!(times, owned.into_grid().into_vec());
+}
+
+#[test]
+fn a_signed_field_is_the_same_whenever_its_cell_and_speed_are_set() {
+    let disc = Mask::from_fn(size(60, 60), |at| at.distance(Pixel::new(30, 30)) < 14.0);
+    let (coverage, cell) = (Coverage::of(&Picture::from_ink(disc)), Cell::new(2.0, 3.0).unwrap());
+    let field = |problem: Problem| problem.solve(Method::Heap).unwrap().into_grid();
+    let early = field(Problem::signed(&coverage, cell));
+    let late = Problem::signed(&coverage, Cell::default()).cell(cell);
+    assert!(early == field(late.clone()));
+    let quick = field(late.speed(Grid::filled(size(60, 60), 4.0)).unwrap());
+    assert!(size(60, 60).pixels().all(|at| (early[at] - 4.0 * quick[at]).abs() < 1e-9));
+}
+
+#[test]
+fn a_side_of_zero_is_an_error_and_no_panic() {
+    let mut flat = Cell::default();
+    flat.dx = 0.0;
+    let problem = Problem::open_ground(size(9, 9)).source((0, 0)).unwrap();
+    assert!(problem.cell(flat).solve(Method::Fmm).is_err());
+    assert!(Grid::from_vec(Size { width: 0, height: 4 }, Vec::<f32>::new()).is_err());
+    assert!(Mask::empty(size(3, 3)).difference(&Mask::empty(size(4, 3))).is_err());
+}
