@@ -37,7 +37,8 @@ impl Pixel {
         Self::new(self.x.wrapping_add_signed(dx), self.y.wrapping_add_signed(dy))
     }
 
-    pub(crate) fn distance(self, other: Self) -> f64 {
+    /// The straight distance to another pixel, in pixels.
+    pub fn distance(self, other: Self) -> f64 {
         self.centre().distance(other.centre())
     }
 }

@@ -109,8 +109,7 @@ mod tests {
             .collect();
         let kept = simplify(&arc, 0.1);
         assert!(kept.len() < 80 && kept[0] == arc[0] && kept.last() == arc.last());
-        for point in arc {
-            assert!(kept.windows(2).any(|s| point.distance(point.onto_segment(s[0], s[1])) <= 0.1));
-        }
+        // A chord is furthest from its arc in the middle.
+        assert!(kept.windows(2).all(|chord| chord[0].towards(chord[1], 0.5).length() > 99.899));
     }
 }

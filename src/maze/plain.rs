@@ -93,6 +93,10 @@ fn tones(picture: &Picture) -> Option<(Mask, impl FnOnce() -> Mask, Vec<Candidat
 
 impl Enclosure {
     fn of(walls: Mask) -> Option<Self> {
+        // A tone that fills nearly all the picture is the ground, and the other is thin walls.
+        if 100 * walls.count() > 85 * walls.size().area() {
+            return None;
+        }
         let (bounds, corridor) = (outer_wall(&walls)?, walls.corridor_width()?);
         let speck = corridor / 3;
         let mut rim = clockwise(bounds);

@@ -127,7 +127,10 @@ fn the_evidence_adds_up_to_the_confidence() {
     let report = Desk::new().report("solve assets/circle.png --explain seen.png", 0);
     let odds = |pair: &serde_json::Value| {
         let terms = pair["evidence"].as_object().unwrap().values();
-        terms.map(|term| term["value"].as_f64().unwrap() * term["weight"].as_f64().unwrap()).sum::<f64>().exp()
+        terms
+            .map(|term| term["value"].as_f64().unwrap() * term["weight"].as_f64().unwrap())
+            .sum::<f64>()
+            .exp()
     };
     let pairs = report["pairs"].as_array().unwrap();
     let confidence = odds(&pairs[0]) / (1.0 + pairs.iter().map(odds).sum::<f64>());

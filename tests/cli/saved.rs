@@ -36,8 +36,20 @@ fn feet_and_stretched_projections_become_true_metres() {
     // Mercator doubles lengths at 60 degrees of latitude.
     let cases = [
         ("UTM", utm, &[[projected, 1], [system, 32633]][..], 100.0, 10.0),
-        ("heights in feet", utm, &[[projected, 1], [system, 32633], [height_unit, 9002]], 100.0, 10.0 * FOOT),
-        ("state plane", [6.5e6, 1.85e6], &[[projected, 1], [system, 2229]], 100.0 * FOOT, 10.0 * FOOT),
+        (
+            "heights in feet",
+            utm,
+            &[[projected, 1], [system, 32633], [height_unit, 9002]],
+            100.0,
+            10.0 * FOOT,
+        ),
+        (
+            "state plane",
+            [6.5e6, 1.85e6],
+            &[[projected, 1], [system, 2229]],
+            100.0 * FOOT,
+            10.0 * FOOT,
+        ),
         ("Web Mercator", [0.0, 8_399_738.0], &[[projected, 1], [system, 3857]], 50.0, 10.0),
         ("World Mercator", [0.0, 8_362_699.0], &[[projected, 1], [system, 3395]], 50.0, 10.0),
     ];
@@ -54,14 +66,18 @@ fn field_measures_a_geotiff_in_metres_and_keeps_its_place() {
     let desk = Desk::new();
     desk.write("ramp.tif", ramp(10.0, [500_000.0, 4e6], &[[1024, 1], [3072, 32633]]));
     let report = desk.report("field ramp.tif --from 10,1 --field out.tif", 0);
-    let [before, after] = ["ramp.tif", "out.tif"].map(|name| isofront::Map::open(desk.path(name)).unwrap());
+    let [before, after] =
+        ["ramp.tif", "out.tif"].map(|name| isofront::Map::open(desk.path(name)).unwrap());
     assert_eq!(report["unit"], "m");
     assert_eq!(after.georeference().unwrap().epsg(), Some(32633));
     assert_eq!(before.cell(), after.cell());
 }
 
 fn level_grid(columns: usize, rows: usize, header: &str) -> String {
-    format!("ncols {columns}\nnrows {rows}\n{header}\n{}", ("0 ".repeat(columns) + "\n").repeat(rows))
+    format!(
+        "ncols {columns}\nnrows {rows}\n{header}\n{}",
+        ("0 ".repeat(columns) + "\n").repeat(rows)
+    )
 }
 
 #[test]
@@ -113,7 +129,11 @@ fn edge_lists_keep_their_weights_and_their_direction() {
     ];
     for (name, list) in lists {
         desk.write("edges.csv", list);
-        assert_near(&desk.report("graph route edges.csv --from 1 --to 3", 0)["distance"], 7.0, name);
+        assert_near(
+            &desk.report("graph route edges.csv --from 1 --to 3", 0)["distance"],
+            7.0,
+            name,
+        );
     }
     desk.write("edges.csv", "a,b,minutes,km\n1,2,30,3\n2,3,40,4\n");
     let report = desk.report("graph route edges.csv --columns a,b,km --from 1 --to 3", 0);

@@ -98,7 +98,8 @@ fn a_plain_maze_is_read_without_the_model_at_any_scale_and_through_dust() {
     let mut random = fastrand::Rng::with_seed(1);
     for (scale, specks) in [(2, 0), (5, 1000), (12, 1000)] {
         let side = 161 * scale;
-        let mut large = Mask::from_fn(size(side, side), |at| walls.get((at.x / scale, at.y / scale)));
+        let mut large =
+            Mask::from_fn(size(side, side), |at| walls.get((at.x / scale, at.y / scale)));
         (0..specks).for_each(|_| large.set((random.usize(..side), random.usize(..side)), true));
         let sighting = Sighting::of(&Picture::from_ink(large), &Hints::default()).unwrap();
         assert!(sighting.pairs().is_empty(), "the model ran at scale {scale}");
@@ -120,7 +121,8 @@ fn letters_sides_and_rough_points_choose_among_the_openings() {
         let mut hints = Hints::default();
         [hints.from_near, hints.to_near] = choice.map(Some);
         let maze = Maze::find_with(&picture, &hints).unwrap();
-        let off = maze.start().distance(Pixel::new(45, 20)) + maze.end().distance(Pixel::new(115, 140));
+        let off =
+            maze.start().distance(Pixel::new(45, 20)) + maze.end().distance(Pixel::new(115, 140));
         assert!(off < 4.0 && maze.outside() == Outside::Blocked, "{choice:?}");
     }
 }

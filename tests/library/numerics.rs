@@ -82,7 +82,8 @@ fn among_slow_lakes_a_path_costs_what_the_field_says() {
         let mut random = fastrand::Rng::with_seed(seed);
         let lakes: Vec<_> =
             (0..40).map(|_| Pixel::new(random.usize(8..56), random.usize(..64))).collect();
-        let speed = |at: Pixel| if lakes.iter().any(|&lake| at.distance(lake) < 3.5) { 1e-3 } else { 1.0 };
+        let speed =
+            |at: Pixel| if lakes.iter().any(|&lake| at.distance(lake) < 3.5) { 1e-3 } else { 1.0 };
         let speeds = Grid::from_fn(size(64, 64), speed);
         let field = over(speeds.clone(), Pixel::new(1, 10)).solve(Method::Fmm).unwrap();
         let time = time_along(&field.trace((62, 50)).unwrap(), &speeds);

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use isofront::task::SolveTask;
 use isofront::{
-    Cell, Coverage, Error, Grid, GridRef, Map, Mask, Method, Picture, Pixel, Problem, Size,
+    Cell, Drawing, Error, Grid, GridRef, InkRule, Map, Mask, Method, Picture, Pixel, Problem,
 };
 
 use crate::size;
@@ -74,10 +74,11 @@ fn borrowed_speeds_give_the_field_that_owned_ones_do() {
 #[test]
 fn a_signed_field_is_the_same_whenever_its_cell_and_speed_are_set() {
     let disc = Mask::from_fn(size(60, 60), |at| at.distance(Pixel::new(30, 30)) < 14.0);
-    let (coverage, cell) = (Coverage::of(&Picture::from_ink(disc)), Cell::new(2.0, 3.0).unwrap());
+    let (picture, cell) = (Picture::from_ink(disc), Cell::new(2.0, 3.0).unwrap());
+    let drawing = Drawing::of(&picture, InkRule::PLAIN);
     let field = |problem: Problem| problem.solve(Method::Heap).unwrap().into_grid();
-    let early = field(Problem::signed(&coverage, cell));
-    let late = Problem::signed(&coverage, Cell::default()).cell(cell);
+    let early = field(Problem::signed(drawing.coverage(), cell));
+    let late = Problem::signed(drawing.coverage(), Cell::default()).cell(cell);
     assert!(early == field(late.clone()));
     let quick = field(late.speed(Grid::filled(size(60, 60), 4.0)).unwrap());
     assert!(size(60, 60).pixels().all(|at| (early[at] - 4.0 * quick[at]).abs() < 1e-9));
@@ -89,6 +90,8 @@ fn a_side_of_zero_is_an_error_and_no_panic() {
     flat.dx = 0.0;
     let problem = Problem::open_ground(size(9, 9)).source((0, 0)).unwrap();
     assert!(problem.cell(flat).solve(Method::Fmm).is_err());
-    assert!(Grid::from_vec(Size { width: 0, height: 4 }, Vec::<f32>::new()).is_err());
+    let mut empty = size(4, 4);
+    empty.width = 0;
+    assert!(Grid::from_vec(empty, Vec::<f32>::new()).is_err());
     assert!(Mask::empty(size(3, 3)).difference(&Mask::empty(size(4, 3))).is_err());
 }

@@ -53,7 +53,7 @@ pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting
     let ends = match &best {
         Some(route) if is_sure => Ok(ground.ends(route)?),
         _ if cores.has_bridges() => Err(Doubt::Bridges),
-        Some(route) if route.is_blocked() && wanted.count() == 2 => Err(Doubt::Unstable),
+        _ if wanted.count() == 2 => Err(Doubt::Unstable),
         _ => Err(Sighting::doubt(&candidates)),
     };
     let walls::Ground { walls, outside, sealed, .. } = ground;

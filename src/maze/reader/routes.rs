@@ -30,14 +30,6 @@ pub(super) struct Way {
     pub stops: [Stop; 2],
     /// From the first stop to the second, each sharing a side with the next.
     pub pixels: Vec<Pixel>,
-    /// The least belief along it.
-    pub weakest: f32,
-}
-
-impl Way {
-    pub fn is_blocked(&self) -> bool {
-        self.weakest < 0.5
-    }
 }
 
 pub(super) struct Cores<'a> {
@@ -84,7 +76,8 @@ impl<'a> Cores<'a> {
 
     /// The box round the corridors, in the picture.
     pub fn bounds(&self) -> Option<Bounds> {
-        let large = self.parts.parts.iter().filter(|part| 20 * part.area > self.area());
+        let largest = self.parts.parts.iter().map(|part| part.area).max()?;
+        let large = self.parts.parts.iter().filter(|part| 15 * part.area > largest);
         let Bounds { min, max } = large.map(|part| part.bounds).reduce(Bounds::union)?;
         Some(Bounds { min: self.view.to_picture(min), max: self.view.to_picture(max) })
     }
@@ -154,7 +147,12 @@ impl<'a> Cores<'a> {
         // Doubt costs far more than length does, so that no short cut through a wall pays.
         let costs =
             self.belief.map(|belief| 1.0 + 2000.0 * (-belief.ln() - 0.05).clamp(0.0, 4.0).powi(2));
-        let ground = Problem::new(Mask::from_grid(&self.view.seen, |seen| in_maze(seen) < 0.05));
+        // Where the model and the ink agree on a wall, no route goes.
+        let is_shut = |at: Pixel| {
+            let seen = self.view.seen[at];
+            in_maze(seen) < 0.05 || seen[CORE] < 0.2 && self.belief[at] < seen[CORE]
+        };
+        let ground = Problem::new(Mask::from_fn(self.view.size(), is_shut));
         let moves = Moves::<8>::new(ground.free(), ground.metric());
         // Only steps through sides, since a diagonal one could slip across a thin line.
         let cost = |_, to: usize, step, _| {
@@ -196,10 +194,6 @@ impl<'a> Cores<'a> {
             stops.reverse();
             pixels.reverse();
         }
-        // An end may be under a figure or at the very mouth of a gap, where the model is unsure.
-        let tip = (self.view.corridor as usize / 2).min(pixels.len() / 2);
-        let weakest =
-            pixels[tip..pixels.len() - tip].iter().map(|&at| self.belief[at]).fold(1.0, f32::min);
-        Some(Way { stops, pixels, weakest })
+        Some(Way { stops, pixels })
     }
 }

@@ -63,6 +63,7 @@ fn of_picture(cores: &Cores) -> Evidence {
 
 fn of_route(cores: &Cores, route: &Way) -> Evidence {
     let Cores { view, belief, parts, .. } = cores;
+    // An end may be under a figure or at the very mouth of a gap, where the model is unsure.
     let tip = (view.corridor as usize / 2).min(route.pixels.len() / 2);
     let inner = &route.pixels[tip..route.pixels.len() - tip];
     let weakest = inner.iter().map(|&at| view.seen[at][CORE]).fold(1.0, f32::min);

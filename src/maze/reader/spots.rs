@@ -33,7 +33,7 @@ pub(super) fn candidates(view: &View, markers: &[Marker]) -> Vec<Candidate> {
             near(peak, 0.6).map(|at| f64::from(view.seen[at][channel])).fold(0.0, f64::max)
         };
         let (opening, mark, room) = (most(OPENING), most(MARK), most(ROOM));
-        let at = view.to_picture(into_corridor(view, peak, 1.0).unwrap_or(peak));
+        let at = view.to_picture(into_corridor(view, peak, 2.0).unwrap_or(peak));
         // With no wall between, two peaks that are close or have no dip between are one thing.
         let is_known = |end: &Candidate| {
             let line = subdivide(&[view.to_view(at).centre(), view.to_view(end.at).centre()], 0.7);
@@ -71,8 +71,11 @@ pub(super) fn candidates(view: &View, markers: &[Marker]) -> Vec<Candidate> {
 
 /// The pixel of corridor that best stands for a place, if one is within this many corridors' widths.
 pub(super) fn into_corridor(view: &View, place: Pixel, widths: f64) -> Option<Pixel> {
-    let cost =
-        |at: &Pixel| at.distance(place) / view.corridor + 1.0 - f64::from(view.seen[*at][CORE]);
+    let cost = |at: Pixel| {
+        let line = subdivide(&[place.centre(), at.centre()], 0.7);
+        let wall = line.iter().map(|point| view.seen[point.pixel()][WALL]).fold(0.0, f32::max);
+        at.distance(place) / view.corridor + f64::from(1.0 - view.seen[at][CORE] + 1.5 * wall)
+    };
     let near = Bounds::around(place, (widths * view.corridor) as usize, view.size()).pixels();
-    near.filter(|&at| view.seen[at][CORE] > 0.3).min_by(|a, b| cost(a).total_cmp(&cost(b)))
+    near.filter(|&at| view.seen[at][CORE] > 0.3).min_by_key(|&at| cost(at).to_bits())
 }

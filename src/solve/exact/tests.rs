@@ -44,8 +44,7 @@ fn by_visibility_graph(problem: &Problem) -> impl Fn(Pixel) -> f64 {
         seeds.iter().map(|seed| (centre(seed.pixel), seed.start)).chain(corners).collect();
     let by_way_of = move |(from, distance): (Node, f64), to: Node, best: f64| {
         let length = distance
-            + cell.measure(Point::new((to.0 - from.0) as f64, (to.1 - from.1) as f64))
-                / 2.0;
+            + cell.measure(Point::new((to.0 - from.0) as f64, (to.1 - from.1) as f64)) / 2.0;
         if length < best && sees(open, from, to) { length } else { best }
     };
     let mut settled = Vec::new();
@@ -98,7 +97,7 @@ fn a_line_or_a_ring_of_sources_costs_few_beams_for_each_pixel() {
         Mask::from_fn(size, |pixel| (pixel.distance(Pixel::new(150, 150)) - 120.0).abs() < 0.6);
     for sources in [line, ring] {
         let problem = Problem::open_ground(size).sources(&sources).unwrap();
- let advances = with_setup(&problem, super::Sight::cast).unwrap().advances;
+        let advances = with_setup(&problem, super::Sight::cast).unwrap().advances;
         assert!(advances < 4 * size.area(), "{advances} advances");
     }
 }

@@ -15,6 +15,12 @@ const COST_OF_WRONG: f64 = 3.0;
 /// The pull of each weight towards 0.
 const RIDGE: f64 = 2e-4;
 
+/// Evidence whose weight may have either sign. That named in `AGAINST` can only count against a
+/// pair, and the rest only for it, so that no quirk of a few pictures is learnt.
+const EITHER: &[&str] = &["prior", "two ends to find", "both ends given"];
+const AGAINST: &[&str] =
+    &["few cells", "bridges", "through", "breaks", "over ink", "unused", "faint", "short", "close"];
+
 type Weights = BTreeMap<&'static str, f64>;
 
 /// One reading of one picture.
@@ -36,7 +42,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         cases.extend(own);
     }
     let mut weights = fit(&cases);
-    weights.values_mut().for_each(|weight| *weight = (*weight * 100.0).round() / 100.0);
+    weights.values_mut().for_each(|weight| *weight = (*weight * 100.0).round() / 100.0 + 0.0);
     let cut = best_cut(&cases, &weights);
     let table = serde_json::json!({ "cut": cut, "weights": weights });
     Ok(std::fs::write(file, serde_json::to_string_pretty(&table)? + "\n")?)
@@ -119,10 +125,13 @@ fn fit(cases: &[Case]) -> Weights {
                     .for_each(|(speed, value)| *speed += pull * value);
             }
         }
-        weights
-            .values_mut()
-            .zip(velocity.values())
-            .for_each(|(weight, speed)| *weight += 0.3 * speed);
+        for ((name, weight), speed) in weights.iter_mut().zip(velocity.values_mut()) {
+            *weight += 0.3 * *speed;
+            let is_against = AGAINST.iter().any(|word| name.contains(word));
+            if !EITHER.contains(name) && is_against != (*weight < 0.0) {
+                (*weight, *speed) = (0.0, 0.0);
+            }
+        }
     }
     weights
 }
