@@ -141,7 +141,8 @@ fn office() -> Outcome {
     ];
     desks.into_iter().for_each(|block| sheet.block(block, 0));
     sheet.save("office.png")?;
-    let description = "image: office.png\nmode: trinary\nresolution: 0.05\norigin: [-11.0, -7.0, 0.0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n";
+    let description = "image: office.png\nmode: trinary\nresolution: 0.05\norigin: [-11.0, -7.0, 0.0]\n\
+                       negate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n";
     Ok(std::fs::write("assets/office.yaml", description)?)
 }
 

@@ -32,7 +32,10 @@ pub(super) fn close(matrix: &mut [f64], side: usize, progress: &Progress) -> Res
         for strip in 0..side / PADDING {
             panel.extend(pivots.chunks(side).map(|row| row.as_chunks::<PADDING>().0[strip]));
         }
-        let relax = |rows: &mut [f64]| dispatch!(Level::new(), simd => relax_rows(simd, rows, side, first..first + count, &panel));
+        let via = first..first + count;
+        let relax = |rows: &mut [f64]| {
+            dispatch!(Level::new(), simd => relax_rows(simd, rows, side, via.clone(), &panel));
+        };
         if side < FEWEST_FOR_THREADS {
             above
                 .chunks_mut(PADDING * side)

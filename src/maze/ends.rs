@@ -2,7 +2,7 @@
 
 use crate::classify::{InkRule, Marker};
 use crate::error::{Error, Result};
-use crate::grid::{Bounds, Colour, Mask, Picture, Pixel, Point};
+use crate::grid::{Bounds, Colour, Mask, Picture, Pixel, Point, Size};
 
 /// One end of a maze, as a user names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +76,7 @@ pub struct Hints {
     pub outside: Option<Outside>,
 }
 
-/// A place that may be an end. What shows it is each from 0 to 1.
+/// A place that may be an end. Each sign's strength runs from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Candidate {
@@ -127,14 +127,20 @@ pub(super) struct Wanted {
     near: [Option<Near>; 2],
     /// The pixels of the colours that name ends, which are never wall.
     pub coloured: Option<Mask>,
-    /// How far from a rough point its end may be.
+    /// Whether the dark tone is known to be the wall.
+    pub knows_ink: bool,
     reach: f64,
+}
+
+/// How far from a rough point its end may be.
+pub(super) fn reach(picture: Size) -> f64 {
+    0.05 * picture.longer_side() as f64
 }
 
 /// An end that the hints have settled.
 #[derive(Clone, Copy)]
 pub(super) enum Given {
-    /// By its place among the candidates.
+    /// By its index among the candidates.
     Candidate(usize),
     Exact(Pixel),
     /// Anywhere free near this pixel will do.
@@ -153,7 +159,8 @@ impl Wanted {
                 size.require(pixel)?;
             }
         }
-        Ok(Self { exact, near, coloured, reach: 0.05 * size.longer_side() as f64 })
+        let knows_ink = hints.ink != InkRule::default();
+        Ok(Self { exact, near, coloured, knows_ink, reach: reach(size) })
     }
 
     pub fn count(&self) -> usize {
@@ -231,7 +238,7 @@ impl Given {
             Self::Candidate(i) => Ok(all[i].at),
             Self::Exact(pixel) => walls.nearest_free(pixel),
             Self::Rough(pixel) => {
-                let reach = 0.05 * walls.size().longer_side() as f64 + 2.0;
+                let reach = reach(walls.size()) + 2.0;
                 let free = walls.inverted();
                 let inside =
                     outside.and_then(|outside| free.without(outside).nearest(pixel, 2.0 * reach));

@@ -8,7 +8,7 @@ use crate::classify::find_markers;
 use crate::error::Result;
 use crate::grid::{Bounds, Components, Connectivity, Mask, Picture, Pixel, strided};
 
-/// Corridors under this many pixels wide are left to no model: pixels are all there is to them.
+/// A maze with narrower corridors never goes to the model: its pixels are all there is to see.
 const NARROW: usize = 4;
 
 struct Enclosure {
@@ -28,8 +28,9 @@ pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting
         (!is_stood_on, frame.openings.len() == 2)
     };
     let mut best = Enclosure::of(dark);
-    if best.as_ref().is_none_or(|frame| merit(frame) != (true, true)) {
-        best = Enclosure::of(light()).into_iter().chain(best).max_by_key(merit);
+    if !wanted.knows_ink && best.as_ref().is_none_or(|frame| merit(frame) != (true, true)) {
+        let inverse = Enclosure::of(light()).filter(|frame| merit(frame).0);
+        best = inverse.into_iter().chain(best).max_by_key(merit);
     }
     let Some(Enclosure { walls, bounds, corridor, openings, is_alone }) = best else {
         return Ok(None);

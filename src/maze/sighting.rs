@@ -48,6 +48,25 @@ impl Sighting {
         self.pairs.first().map_or(f64::from(u8::from(self.ends.is_ok())), |pair| pair.probability)
     }
 
+    /// With nothing guessed.
+    pub(crate) fn stated(walls: Mask, ends: [Pixel; 2]) -> Self {
+        let (bounds, candidates, pairs) = (Bounds::whole(walls.size()), Vec::new(), Vec::new());
+        Self { walls, outside: None, sealed: None, candidates, bounds, pairs, ends: Ok(ends) }
+    }
+
+    /// Lets a route go on from an opening to a target outside, but never from one opening to another.
+    /// Returns the target, moved off the border between two openings' ground.
+    pub(crate) fn lead_out_to(&mut self, target: Pixel) -> Pixel {
+        let Some(outside) = self.outside.as_mut().filter(|outside| outside.get(target)) else {
+            return target;
+        };
+        let blocked =
+            self.sealed.iter().fold(self.walls.union(outside), |all, more| all.union(more));
+        let free = super::grow::grow(blocked.inverted(), &outside.without(&self.walls));
+        *outside = outside.without(&free);
+        free.nearest(target, 2.0).unwrap_or(target)
+    }
+
     /// Puts the walls that a map states in place of those that were seen, and likewise any two ends.
     pub(crate) fn keep_to(&mut self, walls: Mask, ends: Option<(End, End)>) {
         if let Some((End::At(start), End::At(end))) = ends {
@@ -66,7 +85,7 @@ impl Sighting {
 
     /// The pixel that a further target stands for.
     pub(crate) fn locate(&self, near: Near) -> Result<Pixel> {
-        let reach = 0.05 * self.walls.size().longer_side() as f64;
+        let reach = super::ends::reach(self.walls.size());
         near.among(&self.candidates, self.bounds, reach, None)?.settle(
             &self.candidates,
             &self.walls,

@@ -175,7 +175,8 @@ pub(super) fn parse(text: &str, nodes: Option<&Nodes>, files: &NetworkFiles) -> 
             && edges.first().is_some_and(|first| first.weight.is_nan() != weight.is_none())
         {
             return Err(row.error(
-                "some edges have a weight and some have none, and there are no positions to measure those by",
+                "some edges have a weight and some have none, \
+                 and there are no positions to measure those by",
             ));
         }
         if weight.is_some() && weight == files.no_edge {

@@ -76,7 +76,8 @@ impl Input {
 fn kind_of(head: &[u8]) -> Kind {
     match (head, image::guess_format(head)) {
         ([0x93, b'N', b'U', b'M', b'P', b'Y', ..], _) => Kind::Npy,
-        ([b'I', b'I', 43, 0, ..] | [b'M', b'M', 0, 43, ..], _) => Kind::Picture(ImageFormat::Tiff), // BigTIFF
+        // BigTIFF.
+        ([b'I', b'I', 43, 0, ..] | [b'M', b'M', 0, 43, ..], _) => Kind::Picture(ImageFormat::Tiff),
         // These two have signatures so short that a table's first name can match them.
         (_, Ok(ImageFormat::Pnm)) if !head.get(2).is_some_and(u8::is_ascii_whitespace) => {
             Kind::Text

@@ -205,7 +205,8 @@ impl Map {
             }
             (None, Some(metres), Unit::Unknown) if metres != 1.0 && has_own_cell => {
                 return Err(Error::format(
-                    "its heights are not in metres and its cells have no stated unit; give the cell size in metres",
+                    "its heights are not in metres and its cells have no stated unit; \
+                     give the cell size in metres",
                 ));
             }
             // Heights with no stated unit are taken to share the map's, as GDAL takes them.
@@ -252,7 +253,7 @@ impl From<Picture> for Map {
 }
 
 impl From<Numbers> for Map {
-    /// NaN is no data. Numbers that are all 0 or 1 are walls as well.
+    /// As heights or speeds, NaN is no data. Numbers that are all 0 or 1 are walls as well.
     fn from(numbers: Numbers) -> Self {
         let (view, size) = (numbers.view(), numbers.view().size());
         let is_mask = (0..size.area()).all(|index| view.at(index) == 0.0 || view.at(index) == 1.0);

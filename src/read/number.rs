@@ -37,7 +37,8 @@ impl Notation {
             (Some(_), false, true) => ',',
             (Some(','), false, false) => {
                 return Err(format!(
-                    "{cell:?} could have a decimal comma or a thousands separator; write it with a decimal point, or with neither"
+                    "{cell:?} could have a decimal comma or a thousands separator; \
+                     write it with a decimal point, or with neither"
                 ));
             }
             _ => '.',

@@ -35,7 +35,7 @@ impl Map {
                 },
             };
             let companions = sidecars::read(path, &mut content)?;
-            Ok(Self { companions, ..settle(content)? })
+            Ok(Self { companions, ..into_map(content)? })
         })?;
         map.file = Some(path.into());
         map.unknown.take_if(|_| unknown == Unknown::Free);
@@ -48,7 +48,7 @@ impl Picture {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         with_input(path.as_ref(), |input| match read_picture(input)? {
             Content { cells: Cells::Picture(picture), .. } => Ok(picture),
-            content => Ok(settle(Content { place: None, ..content })?.picture().clone()),
+            content => Ok(into_map(Content { place: None, ..content })?.picture().clone()),
         })
     }
 }
@@ -72,13 +72,14 @@ fn read_picture(input: Input) -> Result<Content> {
 }
 
 /// Applies all that was said about the cells: which have no data, their scale, and their size.
-fn settle(content: Content) -> Result<Map> {
+fn into_map(content: Content) -> Result<Map> {
     let mut map = Map::blank(content.size());
     let Content { cells, place, crs, nodata, missing, rescale, height_unit } = content;
     map.unknown = missing;
     match cells {
         Cells::Walls(walls) => map.walls = Some(walls),
         Cells::Picture(picture) => match &picture.pixels {
+            // An 8-bit picture of only 0 and 1 is a mask, in which 1 is wall.
             Pixels::TwoTone { is_dark, dark: Colour::BLACK, light: Colour([1, 1, 1]) } => {
                 let ones = is_dark.inverted();
                 let numbers = Grid::from_fn(map.size, |pixel| f32::from(u8::from(ones.get(pixel))));

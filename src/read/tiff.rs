@@ -126,7 +126,8 @@ fn checked_size(image: &Ifd, file_len: u64) -> Result<Size> {
     ];
     if let Some((_, name)) = codings.into_iter().find(|&(code, _)| code == image.compression()) {
         return Err(Error::format(format!(
-            "its {name} compression is not supported; convert it with gdal_translate -co COMPRESS=DEFLATE"
+            "its {name} compression is not supported; \
+             convert it with gdal_translate -co COMPRESS=DEFLATE"
         )));
     }
     let ([width, height], starts, lengths) = chunks(image);

@@ -48,7 +48,8 @@ pub(super) fn is_matrix(reader: &mut CsvReader, has_no_edge_value: bool) -> Resu
         return Ok(false);
     }
     Err(Error::format(
-        "it could be a matrix or a list of edges; give a list the header from,to,weight, or a matrix a diagonal of zeros",
+        "it could be a matrix or a list of edges; \
+         give a list the header from,to,weight, or a matrix a diagonal of zeros",
     ))
 }
 

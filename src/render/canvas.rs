@@ -215,7 +215,8 @@ impl<'a> Canvas<'a> {
             if interval < least {
                 let least = least as f32;
                 return Err(Error::invalid(format!(
-                    "contours {interval} apart would run together; they must be at least {least} apart"
+                    "contours {interval} apart would run together; \
+                     they must be at least {least} apart"
                 )));
             }
         }

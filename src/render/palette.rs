@@ -100,9 +100,12 @@ impl FromStr for Palette {
                 &text.split(',').map(str::parse).collect::<Result<Vec<_>>>()?,
             );
         }
-        NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, recipe)| recipe()).ok_or_else(|| {
-            let names = Self::names().collect::<Vec<_>>().join(", ");
-            Error::invalid(format!("there is no palette {text:?}; give colours with commas between, or one of {names}"))
-        })
+        if let Some((_, recipe)) = NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)) {
+            return Ok(recipe());
+        }
+        let names = Self::names().collect::<Vec<_>>().join(", ");
+        Err(Error::invalid(format!(
+            "there is no palette {text:?}; give colours with commas between, or one of {names}"
+        )))
     }
 }

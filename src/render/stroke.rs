@@ -48,8 +48,10 @@ pub(super) fn paint<T: Dot>(pixels: &mut Grid<T>, lines: &Lines, ink: T, casing_
                 }
                 for block in nearest.touched.drain(..) {
                     let (x, y) = (block % blocks * LANES, block / blocks);
-                    let squares = std::mem::replace(&mut nearest.squares[block], [f32::INFINITY; LANES]);
-                    let barred = lines.keep_off.as_ref().map_or(0, |walls| walls.bits((x, top + y).into()));
+                    let squares = nearest.squares[block];
+                    nearest.squares[block] = [f32::INFINITY; LANES];
+                    let walls = lines.keep_off.as_ref();
+                    let barred = walls.map_or(0, |walls| walls.bits((x, top + y).into()));
                     let dots = &mut rows[y * size.width..][..size.width][x..];
                     brush.paint(simd, dots, squares, barred & 0xffff);
                 }

@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use super::Problem;
-use super::problem::Sources;
+use super::problem::ResolvedSources;
 use super::setup::{Seed, source_mask};
-use super::solution::{BackPointers, Solution, Values};
+use super::solution::{BackPointers, Solved, Values};
 use crate::error::Result;
 use crate::grid::{Cell, Grid, Mask, Metric, Pixel, Size, cached, rows_per_task};
 use crate::simd::vectorised;
@@ -18,8 +18,8 @@ use crate::simd::vectorised;
 #[derive(Debug)]
 pub struct Field {
     pub(super) problem: Problem,
-    pub(super) sources: Sources,
-    pub(super) solution: Solution,
+    pub(super) sources: ResolvedSources,
+    pub(super) solution: Solved,
     /// Anything further is taken as unreached.
     pub(super) limit: f64,
     /// Whether a straight line is the quickest way between points that see each other.

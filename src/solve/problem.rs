@@ -28,9 +28,10 @@ use crate::progress::{Progress, Verdict};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Problem {
-    /// Without the speeds, and with them: a speed of 0 is a wall.
-    bare: Ground,
-    ground: Ground,
+    /// As they were given, so that new speeds can replace the old.
+    bare: Masks,
+    /// With a wall wherever the speed is 0.
+    ground: Masks,
     speeds: Option<(Arc<Numbers>, SpeedRange)>,
     metric: Metric,
     seeds: Arc<Vec<Seed>>,
@@ -44,13 +45,13 @@ pub struct Problem {
 }
 
 #[derive(Clone, Debug)]
-struct Ground {
+struct Masks {
     open: Arc<Mask>,
     /// Ground outside a maze, or too near a wall, is not open but is no wall.
     walls: Arc<Mask>,
 }
 
-impl Ground {
+impl Masks {
     fn confined_to(&self, region: &Mask) -> Self {
         Self { open: Arc::new(self.open.intersection(region)), walls: self.walls.clone() }
     }
@@ -62,7 +63,7 @@ impl Ground {
 
 /// A problem's sources as they are once all its parts are known.
 #[derive(Debug)]
-pub(super) struct Sources {
+pub(super) struct ResolvedSources {
     pub seeds: Arc<Vec<Seed>>,
     pub shapes: Option<Mask>,
 }
@@ -70,7 +71,7 @@ pub(super) struct Sources {
 impl Problem {
     /// A problem with these walls and no source yet.
     pub fn new(walls: Mask) -> Self {
-        let ground = Ground { open: Arc::new(walls.inverted()), walls: Arc::new(walls) };
+        let ground = Masks { open: Arc::new(walls.inverted()), walls: Arc::new(walls) };
         Self {
             bare: ground.clone(),
             ground,
@@ -188,7 +189,7 @@ impl Problem {
         Ok(self.changing_ground(|ground| ground.with_walls(walls)))
     }
 
-    fn changing_ground(self, change: impl Fn(&Ground) -> Ground) -> Self {
+    fn changing_ground(self, change: impl Fn(&Masks) -> Masks) -> Self {
         let bare = change(&self.bare);
         let ground = if self.speeds.is_some() { change(&self.ground) } else { bare.clone() };
         Self { bare, ground, ..self }
@@ -235,7 +236,7 @@ impl Problem {
     }
 
     /// Fails if there are none, or one has been blocked since it was added.
-    pub(super) fn resolve_sources(&self, speed: Option<Speed>) -> Result<Sources> {
+    pub(super) fn resolve_sources(&self, speed: Option<Speed>) -> Result<ResolvedSources> {
         self.metric.cell.checked()?;
         self.seeds.iter().try_for_each(|seed| self.require_open(seed.pixel).map(drop))?;
         let mut seeds = self.seeds.clone();
@@ -251,10 +252,14 @@ impl Problem {
         if seeds.is_empty() && shapes.is_none() {
             return Err(Error::NoSource);
         }
-        Ok(Sources { seeds, shapes })
+        Ok(ResolvedSources { seeds, shapes })
     }
 
-    pub(super) fn setup<'a>(&'a self, sources: &'a Sources, speed: Option<Speed<'a>>) -> Setup<'a> {
+    pub(super) fn setup<'a>(
+        &'a self,
+        sources: &'a ResolvedSources,
+        speed: Option<Speed<'a>>,
+    ) -> Setup<'a> {
         Setup {
             open: self.free(),
             speed,

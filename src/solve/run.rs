@@ -4,7 +4,7 @@ use fearless_simd::Level;
 
 use super::second_order::{SecondOrder, Start};
 use super::setup::Setup;
-use super::solution::{BackPointers, Solution, Values};
+use super::solution::{BackPointers, Solved, Values};
 use super::speed::Speed;
 use super::{Field, Method, Problem, dijkstra, exact, heap, tiled};
 use crate::error::Result;
@@ -39,7 +39,7 @@ impl Problem {
     /// Has a solver of the caller's own make the field.
     pub(crate) fn solve_with(
         &self,
-        solver: impl FnOnce(&Setup) -> Result<Solution>,
+        solver: impl FnOnce(&Setup) -> Result<Solved>,
     ) -> Result<Field> {
         self.solve_by(self.own_speed(), solver)
     }
@@ -47,7 +47,7 @@ impl Problem {
     fn solve_by(
         &self,
         speed: Option<Speed>,
-        solver: impl FnOnce(&Setup) -> Result<Solution>,
+        solver: impl FnOnce(&Setup) -> Result<Solved>,
     ) -> Result<Field> {
         let sources = self.resolve_sources(speed)?;
         let setup = self.setup(&sources, speed);
@@ -65,7 +65,7 @@ impl Problem {
     }
 }
 
-fn run(method: Method, setup: &Setup) -> Result<Solution> {
+fn run(method: Method, setup: &Setup) -> Result<Solved> {
     method.check(setup)?;
     let values = match method {
         Method::Fmm => march(setup, None)?,
@@ -80,7 +80,7 @@ fn run(method: Method, setup: &Setup) -> Result<Solution> {
         Method::Exact => return exact::solve(setup),
         Method::Dijkstra => return Ok(dijkstra::solve(setup)?.into()),
     };
-    Ok(Solution { values, back_pointers: BackPointers::Gradient })
+    Ok(Solved { values, back_pointers: BackPointers::Gradient })
 }
 
 /// The tiles where they can do the job, and otherwise the heap, which gives the same field.

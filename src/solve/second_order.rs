@@ -86,8 +86,8 @@ fn seeds_not_overtaken(
 fn seeds_with_discs(setup: &Setup, smooth: &Mask) -> Result<(Vec<Seed>, bool)> {
     let count = setup.seeds.len() + setup.shapes.map_or(0, Mask::count);
     let side = setup.size().longer_side() as f64;
-    // Rays that bend cross an axis out to about √side pixels away, and there the march is first order.
-    let least = if setup.has_even_speed() { 0.0 } else { 2.5 * side.sqrt() };
+    // Where rays bend, the march is first order beside the axes for some tens of pixels.
+    let least = if setup.has_even_speed() { 0.0 } else { (2.0 * side * DISC_SHARE).min(100.0) };
     // Many sources share the area of one disc.
     let mut radius = (least.max(side * DISC_SHARE) / (count as f64).sqrt()) as usize;
     let sources = || setup.all_seeds().map(|seed| seed.pixel);

@@ -8,7 +8,7 @@ use super::tiled::Blocks;
 use crate::grid::{Grid, Pixel};
 
 #[derive(Debug)]
-pub(crate) struct Solution {
+pub(crate) struct Solved {
     pub values: Values,
     pub back_pointers: BackPointers,
 }
@@ -44,7 +44,7 @@ impl Values {
     }
 }
 
-impl From<(Grid<f64>, Arrivals)> for Solution {
+impl From<(Grid<f64>, Arrivals)> for Solved {
     fn from((distances, arrivals): (Grid<f64>, Arrivals)) -> Self {
         Self { values: Values::Rows(distances), back_pointers: BackPointers::Steps(arrivals) }
     }

@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 use super::moves::STEPS;
 use super::second_order::Start;
 use super::setup::Setup;
-use super::solution::{BackPointers, Solution, Values};
+use super::solution::{BackPointers, Solved, Values};
 use super::*;
 use crate::grid::{Cell, Grid, Mask, Pixel, Size};
 
@@ -100,7 +100,7 @@ pub(crate) fn with_setup<T>(problem: &Problem, with: impl FnOnce(&Setup) -> T) -
 }
 
 fn field_of(problem: &Problem, values: Values) -> Field {
-    problem.solve_with(|_| Ok(Solution { values, back_pointers: BackPointers::Gradient })).unwrap()
+    problem.solve_with(|_| Ok(Solved { values, back_pointers: BackPointers::Gradient })).unwrap()
 }
 
 /// The least time at each pixel, over its own start and one step from each neighbour.
@@ -125,12 +125,15 @@ proptest! {
     #![proptest_config(config(120))]
 
     #[test]
-    fn tiles_give_the_heaps_field_on_every_simd_level(seed: u64, longest in prop::sample::select(&[40, 300, 700][..])) {
-        let problem = random_problem(seed, longest, true);
+    fn tiles_give_the_heaps_field_on_every_simd_level(seed: u64) {
+        let problem = random_problem(seed, [40, 300, 700][seed as usize % 3], true);
         let heap = problem.solve(Method::Heap).unwrap();
         for level in crate::simd::levels() {
             match with_setup(&problem, |setup| tiled::march(setup, None, level)).unwrap() {
-                Some(blocks) => prop_assert_eq!(share_apart(&field_of(&problem, Values::Blocks(blocks)), &heap, 2e-6), 0.0),
+                Some(blocks) => {
+                    let tiles = field_of(&problem, Values::Blocks(blocks));
+                    prop_assert_eq!(share_apart(&tiles, &heap, 2e-6), 0.0);
+                }
                 None => prop_assert!(problem.size().width.min(problem.size().height) < 8),
             }
         }
@@ -148,7 +151,10 @@ proptest! {
             let tiles = |setup: &Setup| tiled::march(&start.applied_to(setup), masks, level);
             match with_setup(&problem, tiles).unwrap() {
                 // Where two neighbours tie, rounding picks the formula, so the last digits may differ.
-                Some(blocks) => prop_assert!(share_apart(&field_of(&problem, Values::Blocks(blocks)), &heap, 2e-3) < 0.01),
+                Some(blocks) => {
+                    let tiles = field_of(&problem, Values::Blocks(blocks));
+                    prop_assert!(share_apart(&tiles, &heap, 2e-3) < 0.01);
+                }
                 None => prop_assert!(problem.size().width.min(problem.size().height) < 8),
             }
         }
@@ -157,7 +163,8 @@ proptest! {
     #[test]
     fn every_method_reaches_the_same_pixels_and_none_is_zero_but_a_source(seed: u64) {
         let problem = random_problem(seed, 90, true).unlimited();
-        let (heap, sources) = (problem.solve(Method::Heap).unwrap(), with_setup(&problem, |setup| setup.source_mask()));
+        let heap = problem.solve(Method::Heap).unwrap();
+        let sources = with_setup(&problem, |setup| setup.source_mask());
         for field in Method::ALL.iter().filter_map(|&method| problem.solve(method).ok()) {
             for pixel in problem.size().pixels() {
                 prop_assert_eq!(field.get(pixel).is_finite(), heap.get(pixel).is_finite());

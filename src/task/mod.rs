@@ -1,4 +1,4 @@
-//! Whole jobs, as the command line does them. Every default and guess is here.
+//! Whole jobs, as the command line does them.
 //!
 //! A task is a struct of plain options, whose defaults are the command's. Its `run` takes a
 //! [`Map`](crate::Map) and gives one result, from which the report, the picture and each file are made.

@@ -70,7 +70,7 @@ pub struct Target {
     pub pixel: Pixel,
     /// `None` if there is no way.
     pub path: Option<Path>,
-    /// The field's value there, if there is a way.
+    /// The field's value there, if there is a way. It is that of the shortest path, not a centred one.
     pub distance: Option<f64>,
     /// Where the radius does not fit, if that is why there is no way.
     pub narrowest: Option<Narrowest>,
@@ -91,9 +91,9 @@ impl SolveTask {
     }
 
     fn travel(&self, trip: Trip, map: &Map, timings: &mut Timings) -> Result<Trips> {
-        let Trip { ground, start, targets, outside, moved } = trip;
+        let Trip { problem, start, targets, outside, moved } = trip;
         let mut problem =
-            timed(&mut timings.classify, || self.ground.measure(ground, map))?.source(start)?;
+            timed(&mut timings.classify, || self.ground.measure(problem, map))?.source(start)?;
         for &target in targets.iter().filter(|_| self.stop_early) {
             problem = problem.stop_at(target)?;
         }
@@ -101,7 +101,7 @@ impl SolveTask {
         let began = std::time::Instant::now();
         let radius = self.ground.radius;
         // In a maze, an end may be an opening, which has only blocked ground behind it.
-        let doors = if outside == Outside::Blocked || self.from.is_none() {
+        let doors = if outside == Outside::Blocked || self.from.is_none() || self.to.is_empty() {
             [&[start], &targets[..]].concat()
         } else {
             Vec::new()

@@ -11,7 +11,7 @@ use crate::solve::Problem;
 
 /// Where a route may run, and between which pixels.
 pub(super) struct Trip {
-    pub ground: Problem,
+    pub problem: Problem,
     pub start: Pixel,
     pub targets: Vec<Pixel>,
     pub outside: Outside,
@@ -34,13 +34,13 @@ impl Aim {
     }
 }
 
-/// Takes the ends that were given, and finds the rest. A plain map with all its ends given is not
-/// looked at unless `must_look` says so.
+/// Takes the ends that were given, and finds the rest. A plain map with all its ends given needs
+/// no sighting, and gets one only to `explain` it.
 pub(super) fn find(
     map: &Map,
     options: &Ground,
     (from, to): (Option<Place>, &[Place]),
-    must_look: bool,
+    explain: bool,
 ) -> Result<(Option<Sighting>, Result<Trip, Doubt>)> {
     map.require_drawing()?;
     let (locator, is_plain) = (options.locator(map)?, options.is_plain(map));
@@ -66,19 +66,12 @@ pub(super) fn find(
             }
         }
         let outside = options.outside.unwrap_or(Outside::Open);
-        if pixels.len() == to.len() + 1 && !to.is_empty() && outside == Outside::Open && !must_look
-        {
-            let (start, targets) = (pixels[0], pixels[1..].into());
-            return Ok((
-                None,
-                Ok(Trip {
-                    ground: Problem::new(walls),
-                    start,
-                    targets,
-                    outside,
-                    moved: Vec::new(),
-                }),
-            ));
+        if pixels.len() == to.len() + 1 && !to.is_empty() && outside == Outside::Open {
+            let (start, targets) = (pixels[0], pixels[1..].to_vec());
+            let sighting = explain.then(|| Sighting::stated(walls.clone(), [start, targets[0]]));
+            let trip =
+                Trip { problem: Problem::new(walls), start, targets, outside, moved: vec![] };
+            return Ok((sighting, Ok(trip)));
         }
         (hints.ink, hints.outside) = (InkRule::new(Some(Ink::Dark), None), Some(outside));
         stated = Some(walls);
@@ -121,10 +114,9 @@ fn through(
             Aim::Near(near) => sighting.locate(near)?,
         });
     }
-    // A target beyond the maze's outline asks for the ground there.
-    sighting
-        .outside
-        .take_if(|outside| options.outside.is_none() && targets.iter().any(|&at| outside.get(at)));
+    if options.outside.is_none() {
+        targets.iter_mut().for_each(|target| *target = sighting.lead_out_to(*target));
+    }
 
     let mut moved = Vec::new();
     for (aim, used) in from.iter().zip([start]).chain(to.iter().zip(targets.iter().copied())) {
@@ -135,5 +127,5 @@ fn through(
         }
     }
     let maze = sighting.maze()?;
-    Ok(Trip { ground: maze.ground().clone(), start, targets, outside: maze.outside(), moved })
+    Ok(Trip { problem: maze.ground().clone(), start, targets, outside: maze.outside(), moved })
 }

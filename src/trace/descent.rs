@@ -10,7 +10,7 @@ use super::taut;
 use crate::grid::{Cell, Mask, Pixel, Point, SIDES};
 use crate::solve::{Field, MinHeap};
 
-/// A crossing keeps this far from the middle of a side at most, and so off the corners of walls.
+/// A crossing is at most this far from the middle of a side, which keeps it off the corners of walls.
 const MOST_OFF_CENTRE: f64 = 0.49;
 
 /// How far the time falls towards the earlier of two opposite neighbours; negative for the first.

@@ -82,11 +82,13 @@ mod tests {
                 let path = field.trace(target);
                 prop_assert_eq!(path.is_some(), field.get(target).is_finite());
                 let Some(path) = path else { continue };
-                prop_assert!(field.sources().get(path.start().pixel()) && path.start().pixel().centre() == path.start());
+                prop_assert!(field.sources().get(path.start().pixel()));
+                prop_assert_eq!(path.start().pixel().centre(), path.start());
                 prop_assert_eq!(path.end(), target.centre());
                 prop_assert!(stays_clear(&problem, path.points()));
                 if field.is_euclidean() {
-                    prop_assert!(path.length() <= 1.1 * field.get(target) + 2.0 * field.cell().longer_side());
+                    let slack = 2.0 * field.cell().longer_side();
+                    prop_assert!(path.length() <= 1.1 * field.get(target) + slack);
                 }
             }
         }

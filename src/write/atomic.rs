@@ -16,7 +16,8 @@ pub(super) fn save(path: &Path, write: impl FnOnce(&mut Sink) -> io::Result<()>)
         sink.into_inner().map(drop).map_err(io::IntoInnerError::into_error)
     };
     let saved = Target::new(path).and_then(|target| match &target.old {
-        Some(old) if !old.is_file() => fill(&File::options().write(true).open(path)?), // a pipe or a device
+        // A pipe or a device.
+        Some(old) if !old.is_file() => fill(&File::options().write(true).open(path)?),
         _ => target.replace(fill),
     });
     saved.map_err(|error| Error::from(error).in_file(path))

@@ -162,3 +162,23 @@ fn an_output_that_is_a_dangling_link_is_followed() {
     desk.report("solve assets/maze.png -o link.png", 0);
     assert!(desk.path("link.png").is_symlink() && desk.path("target.png").is_file());
 }
+
+#[test]
+fn one_obstacle_is_no_maze_and_explaining_changes_no_route() {
+    let desk = Desk::new();
+    let shade = |x, y| [if (29..31).contains(&x) && y < 30 { 0u8 } else { 255 }].into();
+    image::GrayImage::from_fn(60, 40, shade).save(desk.path("wall.png")).unwrap();
+    for options in ["", "--ink dark", "--plain", "--plain --explain seen.png"] {
+        let line = format!("solve wall.png --from 2,2 --to 57,2 --method exact {options}");
+        let length = desk.report(&line, 0)["length"].as_f64().unwrap();
+        assert!((length - 2.0 * f64::hypot(26.5, 27.5) - 2.0).abs() < 1e-6, "{options}: {length}");
+    }
+}
+
+#[test]
+fn a_further_target_outside_does_not_send_the_first_route_round_the_maze() {
+    let (desk, trip) =
+        (Desk::new(), "solve assets/maze.png --from 26,97 --to 1261,574 --no-picture");
+    let [alone, both] = ["", "--to 1287,671"].map(|more| desk.report(&format!("{trip} {more}"), 0));
+    assert!((alone["length"].as_f64().unwrap() - both["length"].as_f64().unwrap()).abs() < 1.0);
+}

@@ -207,3 +207,16 @@ fn among_scattered_obstacles_the_whole_picture_is_in_play() {
         );
     }
 }
+
+#[test]
+fn corridors_that_all_run_one_way_make_a_maze_too() {
+    let is_wall = |x: usize, y: usize| {
+        let gap = if (y / 10).is_multiple_of(2) { 2..10 } else { 52..60 };
+        !(2..60).contains(&x) || y % 10 < 2 && !gap.contains(&x)
+    };
+    let level = Mask::from_fn(size(62, 52), |at| is_wall(at.x, at.y));
+    let upright = Mask::from_fn(size(52, 62), |at| is_wall(at.y, at.x));
+    let [a, b] =
+        [level, upright].map(|walls| length(&Maze::find(&Picture::from_ink(walls)).unwrap()));
+    assert!(a > 200.0 && (a - b).abs() < 2.0, "{a} and {b}");
+}

@@ -115,7 +115,7 @@ impl Report {
     /// Notes what might surprise someone about how a map was read.
     pub fn remark_on(&mut self, map: &Map) {
         if map.has_free_grey() {
-            self.say("its free_thresh makes free ground of the grey that usually means unknown, as in Nav2");
+            self.say("as in Nav2, its free_thresh frees the grey that usually means unknown");
         }
     }
 

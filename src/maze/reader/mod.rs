@@ -49,14 +49,14 @@ pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting
         return Ok(None);
     }
 
-    let ground = walls::Ground::of(&cores, best.as_ref().filter(|_| is_sure));
+    let ground = walls::Layout::of(&cores, best.as_ref().filter(|_| is_sure));
     let ends = match &best {
         Some(route) if is_sure => Ok(ground.ends(route)?),
         _ if cores.has_bridges() => Err(Doubt::Bridges),
         _ if wanted.count() == 2 => Err(Doubt::Unstable),
         _ => Err(Sighting::doubt(&candidates)),
     };
-    let walls::Ground { walls, outside, sealed, .. } = ground;
+    let walls::Layout { walls, outside, sealed, .. } = ground;
     Ok(Some(Sighting {
         walls,
         outside: Some(outside),

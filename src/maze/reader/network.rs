@@ -53,9 +53,9 @@ fn load() -> Model {
         Sub,
         Transpose
     );
-    let file = std::env::var("READER")
-        .map_or(include_bytes!("reader.onnx").to_vec(), |f| std::fs::read(f).unwrap());
-    ModelOptions::with_ops(operators).load(file).expect("the bundled model is valid")
+    ModelOptions::with_ops(operators)
+        .load_static_slice(include_bytes!("reader.onnx"))
+        .expect("the bundled model is valid")
 }
 
 /// rten has threads of its own. They are kept as many as the caller's.

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::ink::InkMap;
 use super::network::{CORE, FLOOR, TUNNEL};
-use super::spots::into_corridor;
+use super::spots::{into_corridor, wall_between};
 use super::view::{View, in_maze};
 use crate::grid::{Bounds, Components, Connectivity, Grid, Mask, Pixel};
 use crate::maze::Candidate;
@@ -15,13 +15,15 @@ use crate::solve::{Field, Problem};
 
 /// What is left of the model's belief in a corridor where the picture has ink like a wall's.
 const OVER_INK: f32 = 0.25;
+/// The same beside a mark, whose own ink may have to be crossed, but not if there is another way.
+const OVER_MARK: f32 = 0.65;
 
 /// One end of a route.
 #[derive(Clone, Copy)]
 pub(super) struct Stop {
     /// Its pixel of corridor in the view.
     pub anchor: Pixel,
-    /// Its place among the candidates, if it is at one.
+    /// Its index among the candidates, if it is at one.
     pub candidate: Option<usize>,
     pub given: Option<Given>,
 }
@@ -54,15 +56,20 @@ impl<'a> Cores<'a> {
                 marks.set(at, view.seen[at][FLOOR] > 0.7);
             }
         }
-        let suspect = ink.suspect.without(&marks);
         let belief = Grid::from_fn(view.size(), |at| {
-            view.seen[at][CORE] * if suspect.get(at) { OVER_INK } else { 1.0 }
+            let over_ink = if marks.get(at) { OVER_MARK } else { OVER_INK };
+            view.seen[at][CORE] * if ink.suspect.get(at) { over_ink } else { 1.0 }
         });
         let parts = Components::of(
             &Mask::from_grid(&view.seen, |seen| seen[CORE] > 0.5),
             Connectivity::Sides,
         );
         Self { view, ink, candidates, belief, parts, marks }
+    }
+
+    /// Whether the picture has ink like a wall's here, which is no part of a mark.
+    pub fn is_inked(&self, at: Pixel) -> bool {
+        self.ink.suspect.get(at) && !self.marks.get(at)
     }
 
     /// About how many cells an area of core makes.
@@ -123,7 +130,10 @@ impl<'a> Cores<'a> {
             near.min_by_key(|i| distance(i).to_bits())
         };
         let place = view.to_view(point);
-        let is_inside = view.part.distance(point) == 0.0 && view.seen[place][FLOOR] > 0.5;
+        let is_at_corridor = into_corridor(view, place, 0.7)
+            .is_some_and(|core| wall_between(view, place, core) < 0.3);
+        let is_inside =
+            view.part.distance(point) == 0.0 && (view.seen[place][FLOOR] > 0.5 || is_at_corridor);
         let reach = if in_maze(view.seen[place]) > 0.5 {
             corridor
         } else {
@@ -146,11 +156,11 @@ impl<'a> Cores<'a> {
     pub fn routes(&self, [starts, ends]: &[Vec<Stop>; 2]) -> Vec<Way> {
         // Doubt costs far more than length does, so that no short cut through a wall pays.
         let costs =
-            self.belief.map(|belief| 1.0 + 2000.0 * (-belief.ln() - 0.05).clamp(0.0, 4.0).powi(2));
+            self.belief.map(|belief| 1.0 + 5e4 * (-belief.ln() - 0.05).clamp(0.0, 4.0).powi(3));
         // Where the model and the ink agree on a wall, no route goes.
         let is_shut = |at: Pixel| {
             let seen = self.view.seen[at];
-            in_maze(seen) < 0.05 || seen[CORE] < 0.2 && self.belief[at] < seen[CORE]
+            in_maze(seen) < 0.05 || seen[CORE] < 0.2 && self.ink.suspect.get(at)
         };
         let ground = Problem::new(Mask::from_fn(self.view.size(), is_shut));
         let moves = Moves::<8>::new(ground.free(), ground.metric());

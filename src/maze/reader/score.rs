@@ -17,9 +17,7 @@ struct Fitted {
 }
 
 static FITTED: LazyLock<Fitted> = LazyLock::new(|| {
-    let text = std::env::var("WEIGHTS")
-        .map_or(include_str!("score.json").into(), |f| std::fs::read_to_string(f).unwrap());
-    serde_json::from_str(&text).expect("the bundled weights are valid")
+    serde_json::from_str(include_str!("score.json")).expect("the bundled weights are valid")
 });
 
 pub(super) fn cut() -> f64 {
@@ -69,7 +67,7 @@ fn of_route(cores: &Cores, route: &Way) -> Evidence {
     let weakest = inner.iter().map(|&at| view.seen[at][CORE]).fold(1.0, f32::min);
     let breaks =
         inner.windows(2).filter(|step| belief[step[0]] >= 0.5 && belief[step[1]] < 0.5).count();
-    let over_ink = inner.iter().any(|&at| belief[at] < view.seen[at][CORE]);
+    let over_ink = inner.iter().any(|&at| cores.is_inked(at));
     let mut passed: Vec<_> =
         inner.iter().filter_map(|&at| parts.at(at)).map(|part| (part.id, part.area)).collect();
     passed.sort_unstable();

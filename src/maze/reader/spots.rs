@@ -1,7 +1,7 @@
 //! The places where the model sees an opening, a mark or a room.
 
 use super::network::{CORE, LEAD, MARK, OPENING, Outputs, ROOM, WALL};
-use super::view::View;
+use super::view::{View, in_maze};
 use crate::classify::Marker;
 use crate::grid::{Bounds, Pixel, subdivide};
 use crate::maze::Candidate;
@@ -33,7 +33,13 @@ pub(super) fn candidates(view: &View, markers: &[Marker]) -> Vec<Candidate> {
             near(peak, 0.6).map(|at| f64::from(view.seen[at][channel])).fold(0.0, f64::max)
         };
         let (opening, mark, room) = (most(OPENING), most(MARK), most(ROOM));
-        let at = view.to_picture(into_corridor(view, peak, 2.0).unwrap_or(peak));
+        // A sign may stand a cell off the gap that it means, where a corridor fades into the outside.
+        let is_mouth = |&at: &Pixel| {
+            let seen = view.seen[at];
+            opening > 0.3 && seen[CORE] > 0.3 && seen[WALL] < 0.1 && in_maze(seen) < 0.7
+        };
+        let mouth = near(peak, 1.5).filter(is_mouth).min_by_key(|at| at.distance(peak).to_bits());
+        let at = view.to_picture(into_corridor(view, mouth.unwrap_or(peak), 2.0).unwrap_or(peak));
         // With no wall between, two peaks that are close or have no dip between are one thing.
         let is_known = |end: &Candidate| {
             let line = subdivide(&[view.to_view(at).centre(), view.to_view(end.at).centre()], 0.7);
@@ -72,10 +78,15 @@ pub(super) fn candidates(view: &View, markers: &[Marker]) -> Vec<Candidate> {
 /// The pixel of corridor that best stands for a place, if one is within this many corridors' widths.
 pub(super) fn into_corridor(view: &View, place: Pixel, widths: f64) -> Option<Pixel> {
     let cost = |at: Pixel| {
-        let line = subdivide(&[place.centre(), at.centre()], 0.7);
-        let wall = line.iter().map(|point| view.seen[point.pixel()][WALL]).fold(0.0, f32::max);
+        let wall = wall_between(view, place, at);
         at.distance(place) / view.corridor + f64::from(1.0 - view.seen[at][CORE] + 1.5 * wall)
     };
     let near = Bounds::around(place, (widths * view.corridor) as usize, view.size()).pixels();
     near.filter(|&at| view.seen[at][CORE] > 0.3).min_by_key(|&at| cost(at).to_bits())
+}
+
+/// How surely the straight line between two pixels meets a wall.
+pub(super) fn wall_between(view: &View, a: Pixel, b: Pixel) -> f32 {
+    let line = subdivide(&[a.centre(), b.centre()], 0.7);
+    line.iter().map(|point| view.seen[point.pixel()][WALL]).fold(0.0, f32::max)
 }

@@ -12,7 +12,7 @@ use crate::maze::grow::{forecourt, grow};
 const SURE: f32 = 0.75;
 
 /// On the picture's grid.
-pub(super) struct Ground<'a> {
+pub(super) struct Layout<'a> {
     cores: &'a Cores<'a>,
     free: Mask,
     pub walls: Mask,
@@ -20,7 +20,7 @@ pub(super) struct Ground<'a> {
     pub sealed: Mask,
 }
 
-impl<'a> Ground<'a> {
+impl<'a> Layout<'a> {
     pub fn of(cores: &'a Cores, route: Option<&Way>) -> Self {
         let Cores { view, ink, belief, marks, .. } = cores;
         let size = view.size();

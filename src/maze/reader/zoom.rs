@@ -140,34 +140,7 @@ impl<'a> Source<'a> {
         let pictures: Vec<_> =
             looks.par_iter().map(|&(part, scale)| self.at_scale(part, scale)).collect();
         let probe = |(seen, &(part, _))| Probe::new(seen, part, self.full.size());
-        let t = std::time::Instant::now(); //DBG
-        let all: Vec<_> = network::look(&pictures).into_iter().zip(looks).map(probe).collect();
-        if let Ok(d) = std::env::var("DUMP") {
-            for p in all.iter() {
-                eprintln!(
-                    "  look {} w={:.1} ({:.1}) share={:.2} cells={:.0} {:?}",
-                    p.view.size(),
-                    p.view.corridor,
-                    p.view.corridor_in_picture(),
-                    p.share,
-                    p.cells(),
-                    t.elapsed()
-                );
-            }
-            let (p, pic) = (&all[0], &pictures[0]);
-            let s = p.view.size();
-            std::fs::write(
-                d,
-                [
-                    bytemuck::cast_slice(&[s.width as u32, s.height as u32]),
-                    bytemuck::cast_slice::<_, u8>(p.view.seen.values()),
-                    bytemuck::cast_slice(pic.values()),
-                ]
-                .concat(),
-            )
-            .unwrap();
-        } //DBG
-        all
+        network::look(&pictures).into_iter().zip(looks).map(probe).collect()
     }
 
     /// The mean of as many scales as the budget allows, since each makes slips of its own.

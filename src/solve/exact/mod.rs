@@ -13,19 +13,19 @@ use std::sync::OnceLock;
 pub(crate) use sight::Sight;
 
 use super::Setup;
-use super::solution::{BackPointers, Solution, Values};
+use super::solution::{BackPointers, Solved, Values};
 use crate::error::Result;
 
-pub(super) fn solve(setup: &Setup) -> Result<Solution> {
+pub(super) fn solve(setup: &Setup) -> Result<Solved> {
     let starts_together = setup.seeds.iter().all(|seed| seed.start == 0.0);
     if starts_together && setup.open.count() == setup.size().area() {
         let distances =
             transform::distances(&setup.source_mask(), setup.cell(), |distance| distance);
         let back_pointers = BackPointers::Straight(OnceLock::new());
-        return Ok(Solution { values: Values::Rows(distances), back_pointers });
+        return Ok(Solved { values: Values::Rows(distances), back_pointers });
     }
     let sight = Sight::cast(setup)?;
-    Ok(Solution {
+    Ok(Solved {
         values: Values::Rows(sight.distances()),
         back_pointers: BackPointers::Sight(sight),
     })

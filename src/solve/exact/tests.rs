@@ -77,12 +77,17 @@ proptest! {
     fn open_ground_is_the_least_straight_line_across_bands(seed: u64) {
         let mut random = fastrand::Rng::with_seed(seed);
         let size = Size::new(random.usize(1..40), random.usize(1..200)).unwrap();
-        let sources: Vec<_> = (0..random.usize(1..30)).map(|_| random_pixel(&mut random, size)).collect();
+        let count = random.usize(1..30);
+        let sources: Vec<_> = (0..count).map(|_| random_pixel(&mut random, size)).collect();
         let cell = Cell::new(1.0, [1.0, 0.3, 7.0][random.usize(..3)]).unwrap();
-        let problem = sources.iter().fold(Problem::open_ground(size).cell(cell), |problem, &source| problem.source(source).unwrap());
+        let mut problem = Problem::open_ground(size).cell(cell);
+        for &source in &sources {
+            problem = problem.source(source).unwrap();
+        }
         let field = problem.solve(Method::Exact).unwrap();
         for pixel in size.pixels() {
-            let truth = sources.iter().map(|source| cell.measure(source.centre() - pixel.centre())).fold(f64::MAX, f64::min);
+            let lines = sources.iter().map(|source| cell.measure(source.centre() - pixel.centre()));
+            let truth = lines.fold(f64::MAX, f64::min);
             prop_assert!((field.get(pixel) - truth).abs() < 1e-9);
         }
     }

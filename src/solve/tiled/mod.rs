@@ -67,7 +67,7 @@ struct March<'a> {
 
 impl March<'_> {
     /// No path takes longer within one tile whose slowness, relative to the fastest, is at most this.
-    fn horizon(&self, slowness: f64) -> f64 {
+    fn longest_in_tile(&self, slowness: f64) -> f64 {
         LONGEST_IN_TILE * f64::from(self.dx.max(self.dy)) * slowness
     }
 }

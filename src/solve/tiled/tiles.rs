@@ -84,16 +84,14 @@ impl Tiles {
         let Some(heading) = sweep::heading(patch, march) else { return };
         *self = Self::default();
         match march.second_order {
-            Some(_) => {
-                dispatch!(march.level, _simd => sweep::sweep::<Second>(patch, march, heading, self))
-            }
-            None if march.dx == march.dy => {
-                dispatch!(march.level, _simd => sweep::sweep::<Square>(patch, march, heading, self))
-            }
-            None => {
-                dispatch!(march.level, _simd => sweep::sweep::<Anisotropic>(patch, march, heading, self))
-            }
+            Some(_) => self.sweep_by::<Second>(patch, march, heading),
+            None if march.dx == march.dy => self.sweep_by::<Square>(patch, march, heading),
+            None => self.sweep_by::<Anisotropic>(patch, march, heading),
         }
+    }
+
+    fn sweep_by<U: Scheme>(&mut self, patch: &mut Patch, march: &March, heading: sweep::Heading) {
+        dispatch!(march.level, _simd => sweep::sweep::<U>(patch, march, heading, self))
     }
 
     /// Visits tiles for one turn, and says whether they all settled.
@@ -121,17 +119,19 @@ impl Tiles {
                 Pixel::new(id % ACROSS, id / ACROSS),
                 std::mem::replace(&mut self.dirty[id], CLEAN),
             );
-            let (fastest, slowest) = match march.contrast > STIFF {
-                true => stiff::slowness_range(patch, march, tile),
-                false => (1.0, march.contrast),
+            let (fastest, slowest) = if march.contrast > STIFF {
+                stiff::slowness_range(patch, march, tile)
+            } else {
+                (1.0, march.contrast)
             };
             let is_stiff = slowest > STIFF * fastest;
-            let horizon = if is_stiff { f64::INFINITY } else { march.horizon(slowest) };
-            let sides = match is_stiff {
-                true => stiff::visit::<U>(patch, march, tile),
-                false => {
-                    dispatch!(march.level, simd => visit::visit::<_, U>(simd, patch, march, tile, key, horizon))
-                }
+            let reach = if is_stiff { f64::INFINITY } else { march.longest_in_tile(slowest) };
+            let sides = if is_stiff {
+                stiff::visit::<U>(patch, march, tile)
+            } else {
+                dispatch!(march.level, simd => {
+                    visit::visit::<_, U>(simd, patch, march, tile, key, reach)
+                })
             };
             let Some(sides) = sides else { return false };
             patch.note_change(tile);
@@ -141,8 +141,8 @@ impl Tiles {
                 }
             }
             // A visit is precise only near its key. A later change, from another corridor, waits for its own.
-            if dirty.latest > key + horizon {
-                let earliest = earliest_after(patch, tile, key + horizon);
+            if dirty.latest > key + reach {
+                let earliest = earliest_after(patch, tile, key + reach);
                 if earliest <= dirty.latest {
                     self.wake(tile, Dirty { earliest, ..dirty });
                 }

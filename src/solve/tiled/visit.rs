@@ -27,8 +27,8 @@ const ROWS: usize = TILE + 2 * HALO;
 const PAIRS: usize = TILE / 2;
 /// A change smaller than this share of an offset is only rounding.
 const TOLERANCE: f32 = 1e-6;
-/// The longest path in a tile needs 128 turns of both colours. In first order, more is only rounding.
-const MOST_TURNS: usize = 160;
+/// The longest path in a tile needs 128 passes of both colours. In first order, more is only rounding.
+const MOST_PASSES: usize = 160;
 
 /// One colour of the chessboard, a vector for each pair of rows. Red has the upper row's even lanes
 /// and the lower row's odd ones; black has the rest.
@@ -56,12 +56,12 @@ pub(super) fn visit<S: Simd, U: Scheme>(
     march: &March,
     tile: Pixel,
     key: f64,
-    horizon: f64,
+    reach: f64,
 ) -> Option<[Dirty; 4]> {
     let corner = Pixel::new(tile.x * TILE, tile.y * TILE);
     let before = load(simd, patch, corner, key);
     // Anything later than the ceiling passes for unreached, and is left as it is.
-    let ceiling = f32x16::splat(simd, 2.0 * horizon as f32);
+    let ceiling = f32x16::splat(simd, 2.0 * reach as f32);
     let (mut red, mut black) = split::<S, U>(simd, &before, patch, march, corner, ceiling);
     let sides = [f32x16::splat(simd, march.dx), f32x16::splat(simd, march.dy)];
     // Second order amplifies rounding, and its own error is far larger.
@@ -74,9 +74,9 @@ pub(super) fn visit<S: Simd, U: Scheme>(
         // First order has no link within a colour, so once black is still, red is too.
         let change = if U::IS_SECOND_ORDER { red_change.max(black_change) } else { black_change };
         turns += 1;
-        if !change.simd_gt(noise).any_true() || turns == MOST_TURNS && !U::IS_SECOND_ORDER {
+        if !change.simd_gt(noise).any_true() || turns == MOST_PASSES && !U::IS_SECOND_ORDER {
             break;
-        } else if turns == MOST_TURNS {
+        } else if turns == MOST_PASSES {
             return None;
         }
     }

@@ -76,14 +76,6 @@ fn read(folder: &Path) -> Result<Vec<Case>, Box<dyn Error>> {
                 (evidence, kind.is_none() && label.fault(&path).is_none())
             };
             let pairs: Vec<(Weights, bool)> = sighting.pairs().iter().map(judged).collect();
-            if let Ok(f) = std::env::var("CASES") {
-                use std::io::Write;
-                writeln!(
-                    std::fs::File::options().append(true).create(true).open(f)?,
-                    "{}",
-                    serde_json::json!([folder, label.file, given, kind, pairs])
-                )?;
-            } //DBG
             cases.push(Case { pairs, share: 1.0 });
         }
     }

@@ -32,11 +32,14 @@ fn describe_trips(trips: &Trips, result: &SolveResult, task: &SolveTask, report:
         let (to, distance, length) = (target.pixel, target.distance, length(target));
         if trips.targets.len() > 1 {
             let reachable = length.is_some();
-            report.push("targets", json!({ "to": pair(to), "reachable": reachable, "distance": distance, "length": length }));
+            let entry = json!({
+                "to": pair(to), "reachable": reachable, "distance": distance, "length": length
+            });
+            report.push("targets", entry);
         }
         let outcome = match length.map(short).zip(distance.map(short)) {
             Some((length, time)) if result.quantity.is_time => {
-                format!("path {length} {unit} long, time {time}")
+                format!("path {length} {unit} long, least time {time}")
             }
             Some((length, distance)) => format!(
                 "path {length} {unit} long, {} distance {distance} {unit}",
