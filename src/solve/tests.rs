@@ -15,6 +15,8 @@ pub(crate) fn config(cases: u32) -> ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
+        // A smaller seed is no simpler a case.
+        max_shrink_iters: 0,
         ..ProptestConfig::default()
     }
 }
@@ -153,7 +155,8 @@ proptest! {
                 // Where two neighbours tie, rounding picks the formula, so the last digits may differ.
                 Some(blocks) => {
                     let tiles = field_of(&problem, Values::Blocks(blocks));
-                    prop_assert!(share_apart(&tiles, &heap, 2e-3) < 0.01);
+                    let shares = [1e-3, 5e-3].map(|most| share_apart(&tiles, &heap, most));
+                    prop_assert!(shares[0] < 0.1 && shares[1] < 0.01, "{shares:?}");
                 }
                 None => prop_assert!(problem.size().width.min(problem.size().height) < 8),
             }

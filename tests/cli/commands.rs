@@ -118,7 +118,7 @@ fn a_refusal_gives_letters_and_a_command_that_settles_it() {
     maze.save(desk.path("three.png")).unwrap();
     assert_eq!(desk.report("solve three.png", 1)["candidates"].as_array().unwrap().len(), 3);
     let hint = desk.run("solve three.png").stderr;
-    let command = hint.lines().find_map(|line| line.trim().strip_prefix("isofront ")).expect(&hint);
+    let command = hint.lines().find_map(|line| line.split_once("as in: isofront ")).expect(&hint).1;
     assert_eq!(desk.report(command, 0)["outside"], "blocked");
 }
 

@@ -112,7 +112,10 @@ fn of_ends(cores: &Cores, route: &Way) -> Evidence {
         ("both are openings", least(|end| end.opening)),
         ("both are marked", least(|end| end.mark)),
         ("both are painted", least(|end| end.paint)),
-        ("one is a room", most(&guessed, |end| end.room)),
+        (
+            "an opening and a room",
+            most(&guessed, |end| end.room).min(most(&guessed, |end| end.opening)),
+        ),
         ("unused opening", most(&unused, |end| end.opening)),
         ("unused mark", most(&unused, |end| end.mark)),
         ("unused paint", most(&unused, |end| end.paint)),

@@ -1,9 +1,9 @@
 //! The places where the model sees an opening, a mark or a room.
 
-use super::network::{CORE, LEAD, MARK, OPENING, Outputs, ROOM, WALL};
+use super::network::{CORE, LEAD, MARK, OPENING, ROOM, WALL};
 use super::view::{View, in_maze};
 use crate::classify::Marker;
-use crate::grid::{Bounds, Pixel, subdivide};
+use crate::grid::{Bounds, Grid, Mask, Pixel, subdivide};
 use crate::maze::Candidate;
 
 /// A lower peak than this is no candidate.
@@ -13,16 +13,17 @@ const MOST: usize = 7;
 const MOST_MARKERS: usize = 4;
 
 pub(super) fn candidates(view: &View, markers: &[Marker]) -> Vec<Candidate> {
-    let height = |seen: Outputs| seen[OPENING].max(seen[MARK]).max(seen[ROOM]);
+    let signs = signs(view);
+    let height = |at: Pixel| signs[at].into_iter().fold(0.0, f32::max);
     let near = |at: Pixel, widths: f64| {
         Bounds::around(at, (widths * view.corridor) as usize, view.size()).pixels()
     };
     let is_peak = |&at: &Pixel| {
-        let here = height(view.seen[at]);
-        here > FAINTEST && near(at, 0.35).all(|other| height(view.seen[other]) <= here)
+        let here = height(at);
+        here > FAINTEST && near(at, 0.35).all(|other| height(other) <= here)
     };
     let mut peaks: Vec<_> = view.size().pixels().filter(is_peak).collect();
-    peaks.sort_by(|&a, &b| height(view.seen[b]).total_cmp(&height(view.seen[a])));
+    peaks.sort_by(|&a, &b| height(b).total_cmp(&height(a)));
 
     let mut found: Vec<Candidate> = Vec::new();
     let is_beside = |end: &Candidate, at: Pixel, widths: f64| {
@@ -30,9 +31,9 @@ pub(super) fn candidates(view: &View, markers: &[Marker]) -> Vec<Candidate> {
     };
     for peak in peaks.into_iter().take(8 * MOST) {
         let most = |channel: usize| {
-            near(peak, 0.6).map(|at| f64::from(view.seen[at][channel])).fold(0.0, f64::max)
+            near(peak, 0.6).map(|at| f64::from(signs[at][channel])).fold(0.0, f64::max)
         };
-        let (opening, mark, room) = (most(OPENING), most(MARK), most(ROOM));
+        let [opening, mark, room] = [0, 1, 2].map(most);
         // A sign may stand a cell off the gap that it means, where a corridor fades into the outside.
         let is_mouth = |&at: &Pixel| {
             let seen = view.seen[at];
@@ -42,11 +43,11 @@ pub(super) fn candidates(view: &View, markers: &[Marker]) -> Vec<Candidate> {
         let at = view.to_picture(into_corridor(view, mouth.unwrap_or(peak), 2.0).unwrap_or(peak));
         // With no wall between, two peaks that are close or have no dip between are one thing.
         let is_known = |end: &Candidate| {
-            let line = subdivide(&[view.to_view(at).centre(), view.to_view(end.at).centre()], 0.7);
-            let mut between = line.iter().map(|point| view.seen[point.pixel()]);
-            let has_dip = between.clone().any(|seen| height(seen) < 0.5 * height(view.seen[peak]));
+            let (a, b) = (view.to_view(at), view.to_view(end.at));
+            let line = subdivide(&[a.centre(), b.centre()], 0.7);
+            let has_dip = line.iter().any(|point| height(point.pixel()) < 0.5 * height(peak));
             is_beside(end, at, 0.6)
-                || (is_beside(end, at, 2.0) || !has_dip) && between.all(|seen| seen[WALL] < 0.5)
+                || (is_beside(end, at, 2.0) || !has_dip) && wall_between(view, a, b) < 0.5
         };
         if found.len() < MOST && !found.iter().any(is_known) {
             let lead = f64::from(view.seen[peak][LEAD]) * (2.0 * mark).min(1.0) - 4.0 * room;
@@ -73,6 +74,18 @@ pub(super) fn candidates(view: &View, markers: &[Marker]) -> Vec<Candidate> {
         }
     }
     Candidate::lettered(found)
+}
+
+/// How strongly each pixel is an opening, a mark and a room. An empty room is a goal when it is in
+/// the middle of the maze, which the model sees too little of the picture to tell.
+fn signs(view: &View) -> Grid<[f32; 3]> {
+    let maze = Mask::from_grid(&view.seen, |seen| seen[CORE] > 0.8).bounds();
+    let maze = maze.unwrap_or(Bounds::whole(view.size()));
+    let spread = 0.15 * maze.size().longer_side() as f64;
+    Grid::from_fn(view.size(), |at| {
+        let (seen, off) = (view.seen[at], (at.centre().distance(maze.centre()) / spread) as f32);
+        [seen[OPENING], seen[MARK], seen[ROOM] * (0.15 + 0.85 / (1.0 + off.powi(4)))]
+    })
 }
 
 /// The pixel of corridor that best stands for a place, if one is within this many corridors' widths.
