@@ -1,4 +1,4 @@
-"""Trains the reader on lessons from standard input, and writes it as ONNX. `training/run` calls it."""
+"""Trains the reader on lessons from standard input, and writes it as ONNX. See `training/run`."""
 
 import argparse
 import sys
@@ -17,7 +17,7 @@ SIDE, BATCH = 160, 8
 FINE_BYTES, COARSE_BYTES = SIDE * SIDE * 4, (SIDE // 4) ** 2 * 6
 LESSON_BYTES = 2 * FINE_BYTES + COARSE_BYTES
 POOL, FRESH = 16_000, 3
-"""A batch is drawn from the latest POOL lessons, and each step adds FRESH: drawing costs time too."""
+"""A batch is drawn from the latest POOL lessons, and each step adds FRESH new ones."""
 
 
 def unpack(lessons: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -69,14 +69,21 @@ class Muon(torch.optim.Optimizer):
             x = (x / (x.norm() + 1e-7)).bfloat16()
             for _ in range(5):
                 square = x @ x.T
-                x = torch.addmm(x, torch.addmm(square, square, square, beta=-4.775, alpha=2.0315), x, beta=3.4445)
+                x = torch.addmm(
+                    x,
+                    torch.addmm(square, square, square, beta=-4.775, alpha=2.0315),
+                    x,
+                    beta=3.4445,
+                )
             update = x.view(weight.permute(0, 2, 3, 1).shape).permute(0, 3, 1, 2)
             weight.mul_(1 - group["lr"] * group["decay"]).sub_(update, alpha=group["lr"])
 
 
 def export(model: Reader, file: Path) -> None:
     """Writes the model with its weights as 16-bit floats, which halves the file."""
-    sides = {name: {2: f"{name}_rows", 3: f"{name}_columns"} for name in ("picture", "fine", "coarse")}
+    sides = {
+        name: {2: f"{name}_rows", 3: f"{name}_columns"} for name in ("picture", "fine", "coarse")
+    }
     torch.onnx.export(
         model.eval(),
         (torch.zeros(1, 4, 64, 64),),
@@ -90,7 +97,9 @@ def export(model: Reader, file: Path) -> None:
     for weights in exported.graph.initializer:
         name, values = weights.name, onnx.numpy_helper.to_array(weights)
         if values.ndim == 4:
-            weights.CopyFrom(onnx.numpy_helper.from_array(values.astype(np.float16), f"{name}.half"))
+            weights.CopyFrom(
+                onnx.numpy_helper.from_array(values.astype(np.float16), f"{name}.half")
+            )
             widen = onnx.helper.make_node("Cast", [weights.name], [name], to=onnx.TensorProto.FLOAT)
             exported.graph.node.insert(0, widen)
     onnx.save(exported, file)

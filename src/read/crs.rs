@@ -138,8 +138,8 @@ pub(super) fn guess_unit(place: &Georeference, size: Size) -> Option<Unit> {
     if !is_on_globe || side >= 0.1 || lower_left.length() <= side {
         return Some(Unit::Unknown);
     }
-    // Nobody surveys in steps of under a millimetre, or of 8.333 mm, but 30 arc seconds are usual.
-    (side < 0.001 || !is_whole(side * 1e4) && is_whole(side * 36e3)).then_some(Unit::Degrees)
+    // Nobody surveys in steps of a millimetre, or of 8.333 mm, but 30 arc seconds are usual.
+    (side <= 0.001 || !is_whole(side * 1e4) && is_whole(side * 36e3)).then_some(Unit::Degrees)
 }
 
 /// The length in metres of a unit of height, by the names that GDAL and EPSG use.

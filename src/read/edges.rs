@@ -124,6 +124,7 @@ fn cleaned(text: &str) -> (Cow<'_, str>, &str) {
 }
 
 pub(super) fn parse(text: &str, nodes: Option<&Nodes>, files: &NetworkFiles) -> Result<EdgeList> {
+    let has_attributes = text.contains("{'");
     let (text, comment) = cleaned(text);
     let mut reader = CsvReader::new(&text);
     let recognise = |row: &Row, is_first| Columns::named_in(row, is_first, &files.columns);
@@ -138,7 +139,7 @@ pub(super) fn parse(text: &str, nodes: Option<&Nodes>, files: &NetworkFiles) -> 
                 files.columns.join(", ")
             )));
         }
-        None if weights::is_matrix(&mut reader, files.no_edge.is_some())? => {
+        None if !has_attributes && weights::is_matrix(&mut reader, files.no_edge.is_some())? => {
             return weights::parse(&mut reader, nodes, files);
         }
         None => {

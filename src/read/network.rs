@@ -13,6 +13,8 @@ use crate::network::{Edge, Network};
 /// With no edges given every pair is joined, which is refused for more nodes than this.
 const MOST_JOINED: usize = 20_000;
 
+type ChooseHubs<'a> = &'a dyn Fn(&Network) -> Result<Vec<usize>>;
+
 impl Network {
     /// Reads two-way edges from a CSV of `from,to,weight`, a square matrix, or a DIMACS file.
     pub fn open(edges: impl AsRef<Path>) -> Result<Self> {
@@ -29,10 +31,7 @@ impl Network {
 
     /// As [`Network::open_with`]. But where every pair of nodes would be joined, only the pairs are
     /// that have one of the `hubs`, which is given the nodes' names to choose from.
-    pub(crate) fn open_around(
-        files: &NetworkFiles,
-        hubs: Option<&dyn Fn(&Self) -> Result<Vec<usize>>>,
-    ) -> Result<Self> {
+    pub(crate) fn open_around(files: &NetworkFiles, hubs: Option<ChooseHubs>) -> Result<Self> {
         let nodes = files
             .nodes
             .as_ref()

@@ -38,7 +38,9 @@ impl Map {
             Ok(Self { companions, ..into_map(content)? })
         })?;
         map.file = Some(path.into());
-        map.unknown.take_if(|_| unknown == Unknown::Free);
+        if let (Some(cells), Unknown::Free) = (&mut map.unknown, unknown) {
+            *cells = Mask::empty(map.size);
+        }
         Ok(map)
     }
 }

@@ -11,6 +11,7 @@ fn mistakes_are_named_and_harm_nothing() {
     desk.write("empty.png", "");
     desk.write("vast.pgm", "P5 40000 40000 255\n");
     desk.write("claims.pgm", "P5 30000 30000 255\n0");
+    desk.write("even.csv", "2,2\n2,2\n");
     desk.write("slow.csv", "1,1\n1,-2\n");
     desk.write("free.csv", "0,0\n0,0\n");
     desk.write("old.png", "an earlier result");
@@ -40,7 +41,7 @@ fn mistakes_are_named_and_harm_nothing() {
         ("solve assets/office.yaml --from 1,1 --to 70,60", "--unknown free"),
         ("field free.csv", "no source"),
         ("field free.csv --from 0,0 --speed slow.csv", "slow.csv: the speed at 1,1 is -2"),
-        ("field maze.png --speed slow.csv", "slow.csv: its size is 2×2"),
+        ("field maze.png --speed even.csv", "even.csv: its size is 2×2"),
         ("field maze.png --palette mud", "viridis"),
         ("error --size 99999", "--size"),
         ("terrain maze.png --from 0,0 --to 1,1", "--z-scale"),

@@ -13,18 +13,18 @@ fn assert_near(found: &Value, wanted: f64, what: &str) {
     assert!(is_near, "{what}: {found} should be {wanted}");
 }
 
-/// A GeoTIFF of 11 by 3 square cells that rises by 1 in each column.
-fn ramp(cell: f64, [left, top]: [f64; 2], keys: &[[u16; 2]]) -> Vec<u8> {
+/// A GeoTIFF of 11 by 3 cells, 10 units square, that rises by so much in each column.
+fn ramp(rise: f32, [left, top]: [f64; 2], keys: &[[u16; 2]]) -> Vec<u8> {
     let mut directory = vec![1, 1, 0, keys.len() as u16];
     directory.extend(keys.iter().flat_map(|&[key, value]| [key, 0, 1, value]));
     let mut file = std::io::Cursor::new(Vec::new());
     let mut encoder = TiffEncoder::new(&mut file).unwrap();
     let mut image = encoder.new_image::<colortype::Gray32Float>(11, 3).unwrap();
     let tags = image.encoder();
-    tags.write_tag(Tag::ModelPixelScaleTag, &[cell, cell, 0.0][..]).unwrap();
+    tags.write_tag(Tag::ModelPixelScaleTag, &[10.0, 10.0, 0.0][..]).unwrap();
     tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, left, top, 0.0][..]).unwrap();
     tags.write_tag(Tag::GeoKeyDirectoryTag, &directory[..]).unwrap();
-    image.write_data(&(0..33).map(|i| (i % 11) as f32).collect::<Vec<_>>()).unwrap();
+    image.write_data(&(0..33).map(|i| rise * (i % 11) as f32).collect::<Vec<_>>()).unwrap();
     file.into_inner()
 }
 
@@ -54,7 +54,7 @@ fn feet_and_stretched_projections_become_true_metres() {
         ("World Mercator", [0.0, 8_362_699.0], &[[projected, 1], [system, 3395]], 50.0, 10.0),
     ];
     for (name, corner, keys, run, rise) in cases {
-        desk.write("ramp.tif", ramp(10.0, corner, keys));
+        desk.write("ramp.tif", ramp(1.0, corner, keys));
         let report = desk.report("terrain ramp.tif --from 0,1 --to 10,1 --no-picture", 0);
         assert_near(&report["ascent"], rise, name);
         assert_near(&report["distance"], f64::hypot(run, rise), name);
@@ -64,7 +64,7 @@ fn feet_and_stretched_projections_become_true_metres() {
 #[test]
 fn field_measures_a_geotiff_in_metres_and_keeps_its_place() {
     let desk = Desk::new();
-    desk.write("ramp.tif", ramp(10.0, [500_000.0, 4e6], &[[1024, 1], [3072, 32633]]));
+    desk.write("ramp.tif", ramp(0.0, [500_000.0, 4e6], &[[1024, 1], [3072, 32633]]));
     let report = desk.report("field ramp.tif --from 10,1 --field out.tif", 0);
     let [before, after] =
         ["ramp.tif", "out.tif"].map(|name| isofront::Map::open(desk.path(name)).unwrap());
@@ -99,7 +99,7 @@ fn missing_data_is_not_walked_over_however_it_is_marked() {
     desk.write("digits.asc", format!("{header} -3.4028234663852886e+38\n1 -3.402823e+38 1\n"));
     desk.report("terrain digits.asc --from 0,0 --to 2,0 --no-picture", 1);
 
-    desk.write("ramp.tif", ramp(10.0, [500_000.0, 4e6], &[[1024, 1], [3072, 32633]]));
+    desk.write("ramp.tif", ramp(1.0, [500_000.0, 4e6], &[[1024, 1], [3072, 32633]]));
     let band = r#"<PAMRasterBand band="1"><NoDataValue>5</NoDataValue></PAMRasterBand>"#;
     desk.write("ramp.tif.aux.xml", format!("<PAMDataset>{band}</PAMDataset>"));
     desk.report("terrain ramp.tif --from 0,1 --to 10,1 --no-picture", 1);

@@ -45,7 +45,6 @@ fn load() -> Model {
         MaxPool,
         Mul,
         Pad,
-        ReduceMean,
         Relu,
         Reshape,
         Resize,

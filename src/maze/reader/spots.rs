@@ -3,7 +3,7 @@
 use super::network::{CORE, LEAD, MARK, OPENING, ROOM, WALL};
 use super::view::{View, in_maze};
 use crate::classify::Marker;
-use crate::grid::{Bounds, Grid, Mask, Pixel, subdivide};
+use crate::grid::{Bounds, Grid, Mask, Pixel, SIDES, subdivide};
 use crate::maze::Candidate;
 
 /// A lower peak than this is no candidate.
@@ -34,12 +34,11 @@ pub(super) fn candidates(view: &View, markers: &[Marker]) -> Vec<Candidate> {
             near(peak, 0.6).map(|at| f64::from(signs[at][channel])).fold(0.0, f64::max)
         };
         let [opening, mark, room] = [0, 1, 2].map(most);
-        // A sign may stand a cell off the gap that it means, where a corridor fades into the outside.
-        let is_mouth = |&at: &Pixel| {
-            let seen = view.seen[at];
-            opening > 0.3 && seen[CORE] > 0.3 && seen[WALL] < 0.1 && in_maze(seen) < 0.7
-        };
-        let mouth = near(peak, 1.5).filter(is_mouth).min_by_key(|at| at.distance(peak).to_bits());
+        // A sign may stand a cell off the gap that it means, and a notch may look like a gap.
+        let mouths = near(peak, 1.5).filter(|&at| opening > 0.1 && is_mouth(view, at));
+        let mouth = mouths.min_by_key(|at| at.distance(peak).to_bits());
+        let opening = if mouth.is_some() { opening } else { 0.4 * opening };
+        let mouth = mouth.filter(|_| opening > 0.3);
         let at = view.to_picture(into_corridor(view, mouth.unwrap_or(peak), 2.0).unwrap_or(peak));
         // With no wall between, two peaks that are close or have no dip between are one thing.
         let is_known = |end: &Candidate| {
@@ -86,6 +85,13 @@ fn signs(view: &View) -> Grid<[f32; 3]> {
         let (seen, off) = (view.seen[at], (at.centre().distance(maze.centre()) / spread) as f32);
         [seen[OPENING], seen[MARK], seen[ROOM] * (0.15 + 0.85 / (1.0 + off.powi(4)))]
     })
+}
+
+/// Whether a corridor meets the outside here, or the picture's edge.
+fn is_mouth(view: &View, at: Pixel) -> bool {
+    let is_outside = |next: Pixel| view.seen.get(next).is_none_or(|seen| in_maze(seen) < 0.6);
+    let seen = view.seen[at];
+    seen[CORE] > 0.3 && seen[WALL] < 0.15 && SIDES.iter().any(|&side| is_outside(at.step(side)))
 }
 
 /// The pixel of corridor that best stands for a place, if one is within this many corridors' widths.
