@@ -157,10 +157,14 @@ impl<'a> Cores<'a> {
         // Doubt costs far more than length does, so that no short cut through a wall pays.
         let costs =
             self.belief.map(|belief| 1.0 + 5e4 * (-belief.ln() - 0.05).clamp(0.0, 4.0).powi(3));
-        // Where the model and the ink agree on a wall, no route goes.
+        // Where the model and the ink agree on a wall, no route goes, unless it is a cap on an opening.
+        let is_cap = |at: Pixel| {
+            let mut openings = self.candidates.iter().filter(|end| end.opening > 0.3);
+            openings.any(|end| self.view.to_view(end.at).distance(at) < 0.8 * self.view.corridor)
+        };
         let is_shut = |at: Pixel| {
             let seen = self.view.seen[at];
-            in_maze(seen) < 0.05 || seen[CORE] < 0.2 && self.ink.suspect.get(at)
+            in_maze(seen) < 0.05 || seen[CORE] < 0.2 && self.ink.suspect.get(at) && !is_cap(at)
         };
         let ground = Problem::new(Mask::from_fn(self.view.size(), is_shut));
         let moves = Moves::<8>::new(ground.free(), ground.metric());
