@@ -69,9 +69,11 @@ impl Picture {
         colours.sort_unstable_by_key(|colour| colour.0);
         let mut runs: Vec<_> = colours.chunk_by(|a, b| a == b).collect();
         runs.sort_by_key(|run| run.len());
-        let [.., a, b] = runs[..] else { return None };
-        let pair = if a[0].luma() < b[0].luma() { (a[0], b[0]) } else { (b[0], a[0]) };
-        (20 * (a.len() + b.len()) > 19 * colours.len()).then_some(pair)
+        let a = runs.last()?[0];
+        let b = runs.iter().rev().map(|run| run[0]).find(|&other| !other.looks_like(a))?;
+        let alike = colours.iter().filter(|colour| colour.looks_like(a) || colour.looks_like(b));
+        let pair = if a.luma() < b.luma() { (a, b) } else { (b, a) };
+        (20 * alike.count() > 19 * colours.len()).then_some(pair)
     }
 
     /// The picture on a black backing, if it is transparent and too pale to show on a white one.

@@ -11,6 +11,12 @@ use crate::error::{Error, Result};
 pub struct Colour(pub [u8; 3]);
 
 impl Colour {
+    /// Whether the two differ by no more than rounding and dithering leave.
+    #[inline]
+    pub(crate) fn looks_like(self, other: Self) -> bool {
+        self.difference(other) <= 3
+    }
+
     pub(crate) const BLACK: Self = Self([0; 3]);
     pub(crate) const WHITE: Self = Self([255; 3]);
 

@@ -1,5 +1,7 @@
 //! Ink with soft edges, which place its outline within a pixel.
 
+use rayon::prelude::*;
+
 use super::{Cell, Grid, Mask, Pixel, Point, SIDES};
 
 /// How much of each pixel is covered by ink. A pixel that is half covered or more is inside.
@@ -38,12 +40,18 @@ impl Coverage {
             .map_or(f64::from(self.inside.get(pixel)), |cover| f64::from(cover[pixel]) / 255.0)
     }
 
-    /// The pixels on both sides of the edge, each with its distance from it.
-    pub(crate) fn edge(&self, cell_in_row: impl Fn(usize) -> Cell) -> Vec<(Pixel, f64)> {
-        let rims = self.inside.rim().union(&self.inside.inverted().rim());
-        rims.pixels()
-            .map(|pixel| (pixel, self.distance_to_edge(pixel, cell_in_row(pixel.y))))
-            .collect()
+    /// What `each` makes of every pixel `within` a mask and beside the edge, and of its distance from it.
+    pub(crate) fn edge<T: Send>(
+        &self,
+        cell_in_row: impl Fn(usize) -> Cell + Sync,
+        each: impl Fn(Pixel, f64) -> T + Sync,
+        within: &Mask,
+    ) -> Vec<T> {
+        let rims = self.inside.rim().union(&self.inside.inverted().rim()).intersection(within);
+        let (size, mut indices) = (rims.size(), Vec::with_capacity(rims.count()));
+        indices.extend(rims.pixels().map(|pixel| size.index(pixel) as u32));
+        let pixels = indices.par_iter().map(|&index| size.pixel(index as usize));
+        pixels.map(|at| each(at, self.distance_to_edge(at, cell_in_row(at.y)))).collect()
     }
 
     fn distance_to_edge(&self, pixel: Pixel, cell: Cell) -> f64 {

@@ -29,11 +29,9 @@ impl Sighting {
         let wanted = ends::Wanted::of(picture, hints)?;
         let redrawn = open::redrawn(picture, hints, &wanted);
         let picture = redrawn.as_ref().unwrap_or(picture);
-        let mut found = plain::read(picture, &wanted)?;
+        let found = plain::read(picture, &wanted)?;
         #[cfg(feature = "reader")]
-        if found.is_none() {
-            found = reader::read(picture, &wanted)?;
-        }
+        let found = if found.is_some() { found } else { reader::read(picture, &wanted)? };
         let mut sighting = found.map_or_else(|| open::read(picture, hints, &wanted), Ok)?;
         sighting.outside.take_if(|_| hints.outside == Some(Outside::Open));
         Ok(sighting)

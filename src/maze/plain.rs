@@ -6,7 +6,7 @@ use super::ends::{Candidate, Wanted, just_two};
 use super::grow::{forecourt, grow};
 use crate::classify::find_markers;
 use crate::error::Result;
-use crate::grid::{Bounds, Components, Connectivity, Mask, Picture, Pixel, strided};
+use crate::grid::{Bounds, Colour, Components, Connectivity, Mask, Picture, Pixel, strided};
 
 /// A maze with narrower corridors never goes to the model: its pixels are all there is to see.
 const NARROW: usize = 4;
@@ -77,9 +77,13 @@ pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting
 fn tones(picture: &Picture) -> Option<(Mask, impl FnOnce() -> Mask, Vec<Candidate>)> {
     let (dark, light) = picture.two_main_colours()?;
     let markers = find_markers(picture);
-    let is_dark = picture.mask(|colour| colour == dark);
-    if !picture.is_two_tone() {
-        let mut others = picture.mask(|colour| colour != dark && colour != light);
+    let is_two_tone = picture.is_two_tone();
+    let is = move |colour: Colour, tone: Colour| {
+        if is_two_tone { colour == tone } else { colour.looks_like(tone) }
+    };
+    let is_dark = picture.mask(|colour| is(colour, dark));
+    if !is_two_tone {
+        let mut others = picture.mask(|colour| !is(colour, dark) && !is(colour, light));
         markers
             .iter()
             .flat_map(|marker| &marker.pixels)
@@ -89,7 +93,7 @@ fn tones(picture: &Picture) -> Option<(Mask, impl FnOnce() -> Mask, Vec<Candidat
         }
     }
     let dots = markers.iter().map(Candidate::painted).collect();
-    Some((is_dark, move || picture.mask(|colour| colour == light), dots))
+    Some((is_dark, move || picture.mask(|colour| is(colour, light)), dots))
 }
 
 impl Enclosure {

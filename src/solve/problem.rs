@@ -240,12 +240,14 @@ impl Problem {
         self.metric.cell.checked()?;
         self.seeds.iter().try_for_each(|seed| self.require_open(seed.pixel).map(drop))?;
         let mut seeds = self.seeds.clone();
-        for (pixel, distance) in self.ink.iter().flat_map(|ink| ink.edge(|row| self.metric.at(row)))
-        {
-            if self.free().get(pixel) {
+        if let Some(ink) = &self.ink {
+            let seed = |pixel: Pixel, distance: f64| {
                 let speed = speed.map_or(1.0, |speed| speed.values.at(self.size().index(pixel)));
-                Arc::make_mut(&mut seeds).push(Seed { pixel, start: distance / speed });
-            }
+                Seed { pixel, start: distance / speed }
+            };
+            let mut edge = ink.edge(|row| self.metric.at(row), seed, self.free());
+            edge.splice(0..0, seeds.iter().copied());
+            seeds = Arc::new(edge);
         }
         let free_shapes = self.shapes.iter().map(|(_, shapes)| shapes.intersection(self.free()));
         let shapes = free_shapes.reduce(|all, more| all.union(&more)).filter(|all| !all.is_empty());

@@ -220,3 +220,14 @@ fn corridors_that_all_run_one_way_make_a_maze_too() {
         [level, upright].map(|walls| length(&Maze::find(&Picture::from_ink(walls)).unwrap()));
     assert!(a > 200.0 && (a - b).abs() < 2.0, "{a} and {b}");
 }
+
+#[test]
+fn tones_that_waver_by_a_level_are_still_taken_pixel_for_pixel() {
+    let walls = drawn(&["#.#######", "#...#...#", "###.#.#.#", "#.....#.#", "#######.#"]);
+    let shade = |at: Pixel| {
+        let level = ((at.x + at.y) % 2) as u8;
+        Colour([if walls.get(at) { level } else { 255 - level }; 3])
+    };
+    let maze = Maze::find(&Picture::from_colours(Grid::from_fn(walls.size(), shade))).unwrap();
+    assert_eq!(maze.ground().walls(), &walls);
+}

@@ -98,8 +98,9 @@ impl InkMap {
                 f32::from(u8::from(view.seen[at][CORE] > 0.8)),
             )
         });
-        let suspect =
-            Mask::from_fn(view.size(), |at| touched.get(at) && clutter[block(at)][0] < BUSY);
+        // Corridors of a pixel or two have no room for things on their floor.
+        let is_clear = |at: Pixel| clutter[block(at)][0] < BUSY || view.corridor_in_picture() < 2.5;
+        let suspect = Mask::from_fn(view.size(), |at| touched.get(at) && is_clear(at));
         Self { pixels, touched, suspect }
     }
 }
