@@ -108,7 +108,19 @@ pub struct Scheme {
 impl Scheme {
     pub const PLAIN: Self = Self { paper: WHITE, floor: WHITE, wall: BLACK };
 
-    pub fn random(chance: &mut Chance) -> Self {
+    /// Close up, thick walls and their corridors could be either way round. In real pictures such
+    /// walls are nearly always the darker, and the model must lean that way too.
+    pub fn for_walls(width: f32, chance: &mut Chance) -> Self {
+        loop {
+            let scheme = Self::random(chance);
+            let is_light = luma(scheme.wall) > luma(scheme.floor);
+            if !is_light || width < 0.24 || chance.odds(0.15) {
+                return scheme;
+            }
+        }
+    }
+
+    fn random(chance: &mut Chance) -> Self {
         type Choose = fn(&mut Chance) -> Colour;
         let (floor, wall) = chance.weighted::<(Choose, Choose)>(&[
             (30.0, (|_| WHITE, Chance::dark)),

@@ -60,7 +60,10 @@ impl Recipe {
                 .max(Vec2::splat(3.0)),
             walls,
             ends,
-            loops: chance.sometimes(if is_sparse { 0.45 } else { 0.15 }, 0.01, 0.25),
+            loops: match walls.style {
+                Style::Tiles => chance.sometimes(0.35, 0.01, 0.5),
+                _ => chance.sometimes(if is_sparse { 0.45 } else { 0.15 }, 0.01, 0.25),
+            },
             halls: if walls.style == Style::Tubes {
                 0.0
             } else {
@@ -99,7 +102,11 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(recipe: Recipe, chance: &mut Chance) -> Self {
-        let scheme = if recipe.is_plain { Scheme::PLAIN } else { Scheme::random(chance) };
+        let scheme = if recipe.is_plain {
+            Scheme::PLAIN
+        } else {
+            Scheme::for_walls(recipe.walls.width, chance)
+        };
         let mut scene = Self {
             recipe,
             scheme,
@@ -209,11 +216,13 @@ impl Scene {
             return;
         }
         let (mut under, mut around) = (Sheet::default(), Sheet::default());
-        let is_tight = !is_photo && chance.odds(0.22);
+        let is_tight = !is_photo && chance.odds(if walls.width > 0.4 { 0.35 } else { 0.22 });
         // Artwork may come right up to the outer wall.
-        let is_inset = !is_tight && chance.odds(0.1);
+        let is_inset = !is_tight && chance.odds(0.17);
         let page = match is_tight {
-            false if is_inset => mazes.grown(chance.sometimes(0.4, 0.0, 1.0) - walls.width / 2.0),
+            false if is_inset => {
+                mazes.grown(chance.sometimes(0.7, walls.width / 2.0 + 0.1, 0.9) - walls.width / 2.0)
+            }
             // The picture's edge may be all the outer wall that there is.
             true => signed.grown(-chance.sometimes(0.3, 0.0, 1.2 * walls.width.max(0.1))),
             false => clutter::surroundings(mazes, signs, scheme, &mut around, chance)

@@ -54,6 +54,7 @@ fn of_picture(cores: &Cores) -> Evidence {
     vec![
         ("prior", 1.0),
         ("clarity", cores.clarity()),
+        ("corridors are faint", (4.0 * (0.55 - cores.clarity())).max(0.0)),
         ("few cells", (30.0 / cores.cells(cores.area())).ln().clamp(0.0, 3.0)),
         ("bridges", (cores.bridges() / 3.0).min(1.0)),
     ]
@@ -75,7 +76,7 @@ fn of_route(cores: &Cores, route: &Way) -> Evidence {
     let reached = passed.iter().map(|part| part.1).sum::<usize>() as f64 / cores.area() as f64;
     vec![
         ("weakest point", f64::from(weakest.min(0.9))),
-        ("through a wall", f64::from(-(weakest / 0.2).ln()).clamp(0.0, 3.0)),
+        ("through a wall", f64::from(-(weakest / 0.5).ln()).clamp(0.0, 3.0)),
         ("breaks", (breaks as f64).ln_1p()),
         ("over ink", f64::from(u8::from(over_ink))),
         ("corridors reached", reached),

@@ -58,18 +58,18 @@ impl Walls {
             (11.0, Style::Freehand),
             (7.0, Style::Outlined),
             (6.0, Style::Raised),
-            (6.0, Style::Hedges),
+            (9.0, Style::Hedges),
             (2.0, Style::Dashed),
             (if is_square { 16.0 } else { 0.0 }, Style::Tiles),
             (if takes_tubes { 7.0 } else { 0.0 }, Style::Tubes),
         ]);
-        let thickest = if is_square { 0.66 } else { 0.46 };
+        let thickest = if is_square { 0.74 } else { 0.46 };
         let width = match style {
-            Style::Lines if chance.odds(0.28) => chance.range(0.25, thickest),
+            Style::Lines if chance.odds(0.33) => chance.range(0.25, thickest),
             Style::Lines => chance.size(0.025, 0.3),
             Style::Freehand | Style::Dashed => chance.size(0.035, 0.2),
             Style::Outlined => chance.range(0.15, thickest - 0.1),
-            Style::Hedges => chance.range(0.22, thickest),
+            Style::Hedges => chance.range(0.3, thickest),
             Style::Raised => chance.size(0.08, 0.35),
             Style::Tiles => 0.5,
             Style::Tubes => chance.range(if is_square { 0.25 } else { 0.36 }, 0.6),
@@ -150,6 +150,16 @@ impl Walls {
         sheet: &mut Sheet,
         chance: &mut Chance,
     ) {
+        if self.width < 0.12 && chance.odds(0.1) {
+            // A poor print or a soft lens leaves the lines of one direction very faint.
+            let is_level = |line: &Line| (line[1] - line[0]).abs().max_position() == 0;
+            let (level, upright): (Vec<_>, Vec<_>) = lines.into_iter().partition(is_level);
+            for group in [level, upright] {
+                sheet.stroke(group, pen, Ink::Flat(scheme.wall, chance.size(0.2, 0.8)));
+            }
+            let outer = plan.sides.iter().filter(|side| side.is_wall && side.neighbour.is_none());
+            return sheet.stroke(outer.map(|side| side.line.clone()).collect(), pen, ink);
+        }
         let groups = if chance.odds(0.14) { chance.count(2, 5) } else { 1 };
         let are_coloured = chance.odds(0.3);
         sheet.stroke(lines.iter().step_by(groups).cloned().collect(), pen, ink.clone());
