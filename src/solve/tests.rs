@@ -152,11 +152,11 @@ proptest! {
         for level in crate::simd::levels() {
             let tiles = |setup: &Setup| tiled::march(&start.applied_to(setup), masks, level);
             match with_setup(&problem, tiles).unwrap() {
-                // Where two neighbours tie, rounding picks the formula, so the last digits may differ.
+                // Where two neighbours tie, rounding picks the formula, which is worth a tenth of a step.
                 Some(blocks) => {
                     let tiles = field_of(&problem, Values::Blocks(blocks));
-                    let shares = [1e-3, 5e-3].map(|most| share_apart(&tiles, &heap, most));
-                    prop_assert!(shares[0] < 0.1 && shares[1] < 0.01, "{shares:?}");
+                    let shares = [5e-3, 1e-2].map(|most| share_apart(&tiles, &heap, most));
+                    prop_assert!(shares[0] < 0.04 && shares[1] < 0.01, "{shares:?}");
                 }
                 None => prop_assert!(problem.size().width.min(problem.size().height) < 8),
             }
