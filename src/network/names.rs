@@ -18,10 +18,20 @@ pub(crate) fn without_point(name: &str) -> &str {
         .map_or(name, |(whole, _)| whole)
 }
 
-/// An accent may be a character of its own or part of its letter, and the name is the same.
+/// One spelling for a name. An accent may be a character of its own or part of its letter, digits
+/// may be full-width, and NumPy and R write whole numbers with an exponent.
 #[inline]
-fn composed(name: &str) -> Cow<'_, str> {
-    if name.is_ascii() { name.into() } else { name.nfc().collect::<String>().into() }
+fn canonical(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() {
+        let has_exponent = matches!(name.as_bytes(), [.., b'e' | b'E', b'+', _, _]);
+        let number = has_exponent.then(|| name.parse::<f64>().ok()).flatten();
+        let whole = number.filter(|number| number.fract() == 0.0 && number.abs() < 1e15);
+        whole.map_or(name.into(), |whole| whole.to_string().into())
+    } else if name.chars().all(|digit| ('０'..='９').contains(&digit)) {
+        name.nfkc().collect::<String>().into()
+    } else {
+        name.nfc().collect::<String>().into()
+    }
 }
 
 /// First some nodes that are named by consecutive numbers, which cost no memory, and then the rest.
@@ -50,20 +60,19 @@ impl Names {
 
     #[inline]
     pub fn find(&self, name: &str) -> Option<usize> {
+        let name = &*canonical(name);
         // 007 and +7 are other names than 7.
         let number =
             name.parse::<usize>().ok().filter(|_| name == "0" || !name.starts_with(['0', '+']));
         let numbered = number
             .and_then(|number| number.checked_sub(self.first_number))
             .filter(|&node| node < self.numbered);
-        numbered.or_else(|| {
-            self.listed.get_index_of(&*composed(name)).map(|index| self.numbered + index)
-        })
+        numbered.or_else(|| self.listed.get_index_of(name).map(|index| self.numbered + index))
     }
 
     /// The node of this name, which is added if it is new.
     pub fn intern(&mut self, name: &str) -> usize {
         self.find(name)
-            .unwrap_or_else(|| self.numbered + self.listed.insert_full(composed(name).into()).0)
+            .unwrap_or_else(|| self.numbered + self.listed.insert_full(canonical(name).into()).0)
     }
 }

@@ -111,8 +111,8 @@ fn a_refusal_gives_letters_and_a_command_that_settles_it() {
     let (width, height) = maze.dimensions();
     // A third opening, in the bottom wall, which leaves it unclear which two are meant.
     let wall = (0..height).rev().find(|&y| maze[(width / 2, y)][0] < 128).unwrap();
-    let door = (width / 2..).find(|&x| (x..x + 12).all(|x| maze[(x, wall - 10)][0] > 128)).unwrap();
-    for (x, y) in (door..door + 12).flat_map(|x| (wall - 10..=wall).map(move |y| (x, y))) {
+    let door = (width / 2..).find(|&x| (x..x + 24).all(|x| maze[(x, wall - 10)][0] > 128)).unwrap();
+    for (x, y) in (door..door + 24).flat_map(|x| (wall - 10..=wall).map(move |y| (x, y))) {
         maze[(x, y)] = [255].into();
     }
     maze.save(desk.path("three.png")).unwrap();

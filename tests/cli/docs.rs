@@ -54,7 +54,7 @@ fn every_link_in_the_docs_leads_somewhere() {
     for (path, page) in pages() {
         for target in page.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap()) {
             assert!(
-                path.parent().unwrap().join(target).exists(),
+                target.starts_with("https://") || path.parent().unwrap().join(target).exists(),
                 "{} links to {target}",
                 path.display()
             );

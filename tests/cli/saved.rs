@@ -124,6 +124,8 @@ fn edge_lists_keep_their_weights_and_their_direction() {
         ("NetworkX", "1 2 {'weight': 3}\n2 3 {'weight': 4}\n1 3 {'weight': 9}\n"),
         ("two edges", "1,2,3\n2,3,4\n"),
         ("ids as floats", "from,to,weight\n1.0,2.0,3\n2.0,3.0,4\n"),
+        ("ids with exponents", "1.0e+00,2.0e+00,3\n2.0e+00,3.0e+00,4\n"),
+        ("full-width digits", "from,to,weight\n1,２,3\n2,3,4\n"),
         ("a comma in a name", "from;to;weight\n1;\"a,b\";3.500\n\"a,b\";3;3.500\n"),
         ("two forms of one name", "from,to,weight\n1,Caf\u{e9},3\nCafe\u{301},3,4\n"),
     ];

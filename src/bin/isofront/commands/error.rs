@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use isofront::task::{ErrorTask, Findings, Place};
 use isofront::{Convergence, Map, Measurement, Method, Output, Study};
 use serde_json::{Value, json};
@@ -47,6 +47,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<Status> {
+    isofront::Size::new(args.size, args.size).context("--size")?;
     let mut report = Report::new(args.input.as_deref().unwrap_or(Path::new("")), console.bar());
     let mut task = ErrorTask::default();
     (task.from, task.side, task.convergence) = (args.from.clone(), args.size, args.convergence);
