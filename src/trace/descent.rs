@@ -12,6 +12,8 @@ use crate::solve::{Field, MinHeap};
 
 /// A crossing is at most this far from the middle of a side, which keeps it off the corners of walls.
 const MOST_OFF_CENTRE: f64 = 0.49;
+/// A pixel that is this many times as slow as those before and after it is worth stepping round.
+const SLOWER: f64 = 2.0;
 
 /// How far the time falls towards the earlier of two opposite neighbours; negative for the first.
 #[inline(always)]
@@ -41,6 +43,7 @@ pub(super) fn descend(field: &Field, target: Pixel) -> Vec<Point> {
     let (mut pixel, mut previous, mut offset) = (target, None, Point::default());
     // Rounding can leave a false hollow, so each time that is read must be below all before it.
     let mut floor = f64::INFINITY;
+    let mut last_heading = Point::new(f64::INFINITY, 0.0);
     loop {
         let around = Around::new(field.free(), pixel);
         let is_source = field.sources().get(pixel);
@@ -58,14 +61,21 @@ pub(super) fn descend(field: &Field, target: Pixel) -> Vec<Point> {
             line.stretch.push(pixel.centre() + offset);
         }
         let here = field.unsigned(pixel);
-        let heading = downhill(
-            here,
-            SIDES.map(|side| field.unsigned(pixel.step(side))),
-            field.metric().at(pixel.y),
-        );
+        let heading = heading_at(field, pixel);
         if heading != Point::default() && here <= floor {
             floor = here.next_down();
-            let (step, along) = leave(offset, heading, around.is_tight());
+            let (mut step, mut along) = leave(offset, heading, around.is_tight());
+            let is_steeper =
+                heading.dot(heading) > SLOWER * SLOWER * last_heading.dot(last_heading);
+            if let Some(came) = previous.filter(|_| is_steeper && !around.is_tight())
+                && let Some(turn) = turn_past(field, pixel, came, heading)
+            {
+                let sign = |(dx, dy): (isize, isize)| MOST_OFF_CENTRE * (dx + dy) as f64;
+                line.stretch.pop();
+                line.stretch.push(pixel.centre() + entry(came, sign(turn)));
+                (step, along) = (turn, -sign(came));
+            }
+            last_heading = heading;
             for aside in -2..=2 {
                 field.prefetch(
                     pixel.step((6 * step.0 + 2 * aside * step.1, 4 * step.1 + aside * step.0)),
@@ -85,6 +95,27 @@ pub(super) fn descend(field: &Field, target: Pixel) -> Vec<Point> {
     line.pin(pixel, offset);
     line.done.push(pixel.centre());
     line.done
+}
+
+#[inline(always)]
+fn heading_at(field: &Field, pixel: Pixel) -> Point {
+    let sides = SIDES.map(|side| field.unsigned(pixel.step(side)));
+    downhill(field.unsigned(pixel), sides, field.metric().at(pixel.y))
+}
+
+/// The sideways step that leads out of a slow pixel onto fast ground, if there is one. The path then
+/// only touches a corner of the pixel, where its whole diagonal would cost twice what the field says.
+fn turn_past(
+    field: &Field,
+    pixel: Pixel,
+    came: (isize, isize),
+    heading: Point,
+) -> Option<(isize, isize)> {
+    let (aside, onward) = if came.0 == 0 { (heading.x, heading.y) } else { (heading.y, heading.x) };
+    let sign = aside.signum() as isize;
+    let turn = if came.0 == 0 { (sign, 0) } else { (0, sign) };
+    let is_fast = || SLOWER * heading_at(field, pixel.step(turn)).length() < heading.length();
+    (aside != 0.0 && 2.0 * aside.abs() > onward.abs() && is_fast()).then_some(turn)
 }
 
 /// The side through which a line from `offset` leaves its pixel, and where along that side.

@@ -99,3 +99,10 @@ fn first_order_is_as_long_on_a_staircase_as_the_manual_says() {
         [Method::Fmm, Method::Exact].map(|method| problem.solve(method).unwrap().get((199, 199)));
     assert!((first / exact - 2f64.sqrt()).abs() < 0.01, "{first} against {exact}");
 }
+
+#[test]
+fn a_slanting_line_of_slow_pixels_is_crossed_at_a_corner() {
+    let speeds = Grid::from_fn(size(21, 21), |at| if at.x + at.y == 20 { 0.01 } else { 1.0 });
+    let field = over(speeds.clone(), Pixel::new(2, 2)).solve(Method::Fmm).unwrap();
+    assert!(time_along(&field.trace((18, 18)).unwrap(), &speeds) < field.get((18, 18)));
+}
