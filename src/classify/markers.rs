@@ -46,11 +46,10 @@ impl Marker {
 impl Picture {
     /// The pixels of about this hue or, for a grey, of about this shade.
     pub fn pixels_like(&self, colour: Colour) -> Mask {
-        match colour.chroma() < VIVID {
-            true => self.mask(|other| other.difference(colour) <= 40),
-            false => {
-                self.mask(|other| other.chroma() >= VIVID && other.hue_gap(colour) <= SAME_HUE)
-            }
+        if colour.chroma() < VIVID {
+            self.mask(|other| other.difference(colour) <= 40)
+        } else {
+            self.mask(|other| other.chroma() >= VIVID && other.hue_gap(colour) <= SAME_HUE)
         }
     }
 

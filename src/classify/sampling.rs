@@ -136,9 +136,10 @@ impl Picture {
                 insets.iter().all(|&inset| 2 * inset > 3 * gap)
             })
         };
-        match dark_share > 0.62 || dark_share > 0.45 && has_dark_margin() {
-            true => vec![Ink::Light, Ink::Dark],
-            false => vec![Ink::Dark, Ink::Light],
+        if dark_share > 0.62 || dark_share > 0.45 && has_dark_margin() {
+            vec![Ink::Light, Ink::Dark]
+        } else {
+            vec![Ink::Dark, Ink::Light]
         }
     }
 }

@@ -118,9 +118,10 @@ fn require_whole_jpeg(input: &mut Input) -> Result<()> {
             if marker == 0xff { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
         rest = rest.get(length..).unwrap_or_default();
     }
-    match rest.windows(2).rev().any(|pair| pair == [0xff, 0xd9]) {
-        true => Ok(()),
-        false => Err(Error::format("the picture is cut short")),
+    if rest.windows(2).rev().any(|pair| pair == [0xff, 0xd9]) {
+        Ok(())
+    } else {
+        Err(Error::format("the picture is cut short"))
     }
 }
 

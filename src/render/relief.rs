@@ -70,9 +70,12 @@ impl Relief<'_> {
 
     pub fn map(&self, walk: Option<&Walk>, palette: &Palette, unit: &str) -> Figure {
         let (size, tints, emphasis) = (self.terrain.size(), self.tints(palette), self.emphasis());
-        let pixels = Grid::from_fn(size, |cell| match self.terrain.height(cell).is_nan() {
-            true => theme::PAPER,
-            false => lit(tints[cell], self.gradient(cell) * emphasis),
+        let pixels = Grid::from_fn(size, |cell| {
+            if self.terrain.height(cell).is_nan() {
+                theme::PAPER
+            } else {
+                lit(tints[cell], self.gradient(cell) * emphasis)
+            }
         });
         let frame = Frame::fitting(size, None);
         let mut figure = Figure::of(Raster::Colours(pixels).enlarged(frame.zoom as usize));

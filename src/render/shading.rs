@@ -32,9 +32,10 @@ impl Shading {
         const LAST: f64 = (SHADES - 1) as f64;
         let ((low, high), band, period) = (self.range, self.band, self.period);
         let per = |span: f64| if span > 0.0 { 1.0 / span } else { 0.0 };
-        let (origin, at_origin, below, above) = match self.is_diverging {
-            true => (0.0, 0.5, 0.5 * per(-low), 0.5 * per(high)),
-            false => (low, 0.0, per(high - low), per(high - low)),
+        let (origin, at_origin, below, above) = if self.is_diverging {
+            (0.0, 0.5, 0.5 * per(-low), 0.5 * per(high))
+        } else {
+            (low, 0.0, per(high - low), per(high - low))
         };
         #[inline(always)]
         move |value| {

@@ -42,9 +42,10 @@ impl Start {
         let mut smooth =
             setup.speed.map_or_else(|| setup.open.clone(), |speed| smooth(speed.values));
         let has_late_starts = setup.is_signed || setup.seeds.iter().any(|seed| seed.start > 0.0);
-        let (seeds, has_discs) = match has_late_starts {
-            true => (seeds_not_overtaken(setup, first_order)?, false),
-            false => seeds_with_discs(setup, &smooth)?,
+        let (seeds, has_discs) = if has_late_starts {
+            (seeds_not_overtaken(setup, first_order)?, false)
+        } else {
+            seeds_with_discs(setup, &smooth)?
         };
         let fixed = Setup { seeds: &seeds, ..*setup }.source_mask();
         if setup.is_signed {

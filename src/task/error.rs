@@ -62,9 +62,10 @@ impl ErrorTask {
         let (mut timings, methods) = (Timings::default(), &self.methods[..]);
         let size = map.map_or_else(|| Size::new(self.side, self.side), |map| Ok(map.size()))?;
         if map.is_none() && self.from.is_empty() {
-            let findings = timed(&mut timings.solve, || match self.convergence {
-                true => Convergence::of_open_square(self.side, methods).map(Findings::Convergence),
-                false => {
+            let findings = timed(&mut timings.solve, || {
+                if self.convergence {
+                    Convergence::of_open_square(self.side, methods).map(Findings::Convergence)
+                } else {
                     Study::of_open_square(self.side, methods).map(Box::new).map(Findings::Study)
                 }
             })?;
@@ -76,9 +77,12 @@ impl ErrorTask {
             Some(map) => task.problem(map),
             None => task.problem(&Map::from_walls(Mask::empty(size))),
         })?;
-        let findings = timed(&mut timings.solve, || match self.convergence {
-            true => Convergence::of(&problem, methods).map(Findings::Convergence),
-            false => Study::of(&problem, methods).map(Box::new).map(Findings::Study),
+        let findings = timed(&mut timings.solve, || {
+            if self.convergence {
+                Convergence::of(&problem, methods).map(Findings::Convergence)
+            } else {
+                Study::of(&problem, methods).map(Box::new).map(Findings::Study)
+            }
         })?;
         Ok(ErrorResult { size, sources: Some(sources), findings, timings })
     }

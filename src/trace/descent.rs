@@ -125,9 +125,10 @@ fn leave(offset: Point, heading: Point, by_the_middle: bool) -> ((isize, isize),
     };
     let heading = heading * (1.0 / heading.x.abs().max(heading.y.abs()));
     let (across, down) = (to_side(offset.x, heading.x), to_side(offset.y, heading.y));
-    let (step, along) = match across <= down {
-        true => ((heading.x.signum() as isize, 0), offset.y + across * heading.y),
-        false => ((0, heading.y.signum() as isize), offset.x + down * heading.x),
+    let (step, along) = if across <= down {
+        ((heading.x.signum() as isize, 0), offset.y + across * heading.y)
+    } else {
+        ((0, heading.y.signum() as isize), offset.x + down * heading.x)
     };
     (step, if by_the_middle { 0.0 } else { along.clamp(-MOST_OFF_CENTRE, MOST_OFF_CENTRE) })
 }

@@ -15,11 +15,10 @@ pub(super) fn write(
     read_row: impl Fn(usize, &mut [f64]),
 ) -> io::Result<()> {
     let fits_in_32_bits = size.area() < 1_000_000_000;
-    let written = match fits_in_32_bits {
-        true => TiffEncoder::new(sink).and_then(|encoder| encode(encoder, size, place, read_row)),
-        false => {
-            TiffEncoder::new_big(sink).and_then(|encoder| encode(encoder, size, place, read_row))
-        }
+    let written = if fits_in_32_bits {
+        TiffEncoder::new(sink).and_then(|encoder| encode(encoder, size, place, read_row))
+    } else {
+        TiffEncoder::new_big(sink).and_then(|encoder| encode(encoder, size, place, read_row))
     };
     written.map_err(io::Error::other)
 }

@@ -30,9 +30,10 @@ pub fn paper(area: Rect, scheme: Scheme, sheet: &mut Sheet, chance: &mut Chance)
     match chance.weighted(&[(74.0, 0), (8.0, 1), (2.0, 2), (7.0, 3), (4.0, 4), (5.0, 5)]) {
         0 => {}
         1 => {
-            let (step, phase) = match chance.odds(0.4) {
-                true => (chance.pick(&[0.5, 1.0]), 0.0),
-                false => (chance.size(0.3, 1.6), chance.range(0.0, 1.0)),
+            let (step, phase) = if chance.odds(0.4) {
+                (chance.pick(&[0.5, 1.0]), 0.0)
+            } else {
+                (chance.size(0.3, 1.6), chance.range(0.0, 1.0))
             };
             let pen = Pen::new(chance.size(0.025, 0.07), LineCap::Butt);
             for along in [Vec2::X, Vec2::Y].into_iter().take(chance.count(1, 3)) {

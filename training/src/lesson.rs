@@ -95,9 +95,10 @@ impl Lesson {
 fn window(scene: &Scene, whole: &Lens, chance: &mut Chance) -> (Lens, Vec2) {
     let (size, side) = (whole.view().max, Vec2::splat(SIDE as f32));
     let ends: Vec<_> = scene.answers.iter().flat_map(|answer| answer.ends).collect();
-    let aim = match ends.is_empty() || chance.odds(0.15) {
-        true => chance.within(Vec2::ZERO, size),
-        false => whole.project(chance.pick(&ends).at) + chance.jitter(0.35 * side.x),
+    let aim = if ends.is_empty() || chance.odds(0.15) {
+        chance.within(Vec2::ZERO, size)
+    } else {
+        whole.project(chance.pick(&ends).at) + chance.jitter(0.35 * side.x)
     };
     // The reader pads a picture, so its edge is seldom the lesson's.
     let (first, last) = (

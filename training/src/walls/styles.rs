@@ -46,9 +46,10 @@ pub(super) fn raised(
 ) {
     let area = Rect::around(lines.iter().flatten().copied());
     let height = chance.range(0.06, 0.28) * (1.0 - pen.width);
-    let (lean, spread) = match chance.odds(0.6) {
-        true => (chance.direction() * height, 0.0),
-        false => (Vec2::ZERO, -2.4 * height / area.size().length()),
+    let (lean, spread) = if chance.odds(0.6) {
+        (chance.direction() * height, 0.0)
+    } else {
+        (Vec2::ZERO, -2.4 * height / area.size().length())
     };
     let lowered = |share: f32, shift: Vec2| -> Vec<Line> {
         let moved = |&at: &Vec2| at + shift + share * (lean + spread * (at - area.centre()));
