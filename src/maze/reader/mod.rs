@@ -31,7 +31,8 @@ pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting
     let ink = InkMap::of(picture, &view, wanted.coloured.as_ref());
     let candidates = spots::candidates(&view, &markers);
     let cores = Cores::new(&view, &ink, &candidates);
-    let Some(bounds) = cores.bounds() else { return Ok(None) };
+    // Where the model doubts most of what it sees, its walls are no better than a guess.
+    let Some(bounds) = cores.bounds().filter(|_| cores.clarity() > 0.5) else { return Ok(None) };
 
     let given = wanted.among(&candidates, bounds, view.corridor_in_picture())?;
     let mut stops: [Vec<Stop>; 2] = Default::default();

@@ -54,7 +54,6 @@ fn of_picture(cores: &Cores) -> Evidence {
     vec![
         ("prior", 1.0),
         ("clarity", cores.clarity()),
-        ("corridors are faint", (4.0 * (0.55 - cores.clarity())).max(0.0)),
         ("few cells", (30.0 / cores.cells(cores.area())).ln().clamp(0.0, 3.0)),
         ("bridges", (cores.bridges() / 3.0).min(1.0)),
     ]
