@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 use tiny_skia::LineCap;
 
 use crate::chance::Chance;
-use crate::geometry::{Line, Rect, bend, circle, subdivided};
+use crate::geometry::{Line, Rect, bend, circle, polygon, subdivided};
 use crate::lettering::{Subject, emoji};
 use crate::paint::{BLACK, Colour, Ink, Scheme, WHITE};
 use crate::plan::Plan;
@@ -27,7 +27,7 @@ pub fn paper(area: Rect, scheme: Scheme, sheet: &mut Sheet, chance: &mut Chance)
     let faint = chance.colour().lerp(scheme.wall, 0.3);
     let contrast = scheme.wall.distance(scheme.floor) / faint.distance(scheme.floor).max(0.5);
     let strength = chance.size(0.08, 0.35) * contrast.min(1.0);
-    match chance.weighted(&[(74.0, 0), (8.0, 1), (2.0, 2), (7.0, 3), (4.0, 4), (5.0, 5)]) {
+    match chance.weighted(&[(74.0, 0), (8.0, 1), (2.0, 2), (7.0, 3), (4.0, 4), (8.0, 5)]) {
         0 => {}
         1 => {
             let (step, phase) = if chance.odds(0.4) {
@@ -57,7 +57,13 @@ pub fn paper(area: Rect, scheme: Scheme, sheet: &mut Sheet, chance: &mut Chance)
             let colours = [scheme.floor, scheme.floor.lerp(chance.colour(), 0.5)];
             sheet.fill(vec![area.outline()], chance.gradient(area, colours.into()));
         }
-        _ => collage(area, (2.0 * strength).min(0.6), sheet, chance),
+        _ => {
+            collage(area, (2.0 * strength).min(0.6), sheet, chance);
+            for _ in 0..chance.count(0, 3) {
+                let ink = Ink::Flat(chance.colour(), strength);
+                sheet.stroke(doodles(area, chance), Pen::round(chance.size(0.1, 2.5)), ink);
+            }
+        }
     }
 }
 
@@ -136,7 +142,7 @@ pub fn surroundings(
     for _ in 0..chance.pick(&[0, 0, 0, 1, 1, 2, 3, 5]) {
         let out = chance.pick(&[Vec2::Y, -Vec2::Y, Vec2::Y, -Vec2::Y, Vec2::X, -Vec2::X]);
         let (depth, breadth) = (chance.size(0.35, 2.0), mazes.size().dot(out.perp().abs()));
-        let gap = chance.size(0.35, 2.5);
+        let gap = if chance.odds(0.15) { chance.range(0.0, 0.3) } else { chance.size(0.35, 2.5) };
         let along = out.perp() * chance.sometimes(0.7, -0.45, 0.45) * breadth;
         let beside = |depth: f32| {
             mazes.centre() + along + out * (mazes.size().dot(out.abs()) / 2.0 + gap + depth / 2.0)
@@ -176,10 +182,13 @@ pub fn surroundings(
         });
         all = all.union(mazes.grown(1.5));
     }
-    if chance.odds(0.03) {
-        let dots =
-            mazes.grown(chance.range(0.3, 1.2)).outline().into_iter().map(|at| circle(at, 0.18));
+    if chance.odds(0.04) {
+        let (corners, radius) =
+            (mazes.grown(chance.range(0.4, 1.2)).outline(), chance.size(0.12, 0.35));
+        let sides = chance.pick(&[4, 20]);
+        let dots = corners.into_iter().map(|at| polygon(at, Vec2::splat(radius), sides));
         sheet.fill(dots.collect(), chance.vivid());
+        all = all.union(mazes.grown(1.5));
     }
     if chance.odds(0.16) {
         let around = if chance.odds(0.5) { all } else { signed }.grown(chance.size(0.4, 2.5));
@@ -241,7 +250,7 @@ pub fn frame(inner: Rect, ink: Colour, sheet: &mut Sheet, chance: &mut Chance) -
 
 /// What the page lies on: a desk, a screen's edge or a photograph.
 pub fn table(area: Rect, sheet: &mut Sheet, chance: &mut Chance) {
-    let ground = if chance.odds(0.4) { chance.dark() } else { chance.colour() };
+    let ground = if chance.odds(0.45) { chance.dark() } else { chance.colour() };
     let (shade, grain) =
         (ground.lerp(chance.colour(), chance.sometimes(0.7, 0.0, 0.8)), chance.size(0.08, 2.0));
     sheet.fill(
@@ -253,6 +262,21 @@ pub fn table(area: Rect, sheet: &mut Sheet, chance: &mut Chance) {
     }
     if chance.odds(0.3) {
         sheet.stroke(doodles(area, chance), Pen::round(chance.size(0.05, 0.5)), chance.colour());
+    }
+    if chance.odds(0.15) {
+        // Wrapping paper, as round a child's worksheet.
+        let (size, pen, ink) =
+            (chance.size(0.6, 2.0), Pen::round(chance.size(0.03, 0.2)), chance.colour());
+        for at in subdivided(&area.outline(), size) {
+            let (at, colour) = (at + chance.jitter(size), chance.colour());
+            for ring in [1.0, 0.7, 0.4].into_iter().take(chance.count(1, 3)) {
+                sheet.fill(
+                    vec![circle(at, 1.4 * ring * size)],
+                    colour.lerp(chance.pale(), 1.0 - ring),
+                );
+                sheet.stroke(vec![circle(at, 1.4 * ring * size)], pen, ink);
+            }
+        }
     }
 }
 

@@ -39,12 +39,12 @@ pub fn kinds(has_rings: bool, chance: &mut Chance) -> [Kind; 2] {
         (2.0, [Opening, Mark]),
         (2.0, [Signposted, Mark]),
         (1.5, [Mark, Signposted]),
-        (2.0, [Sealed, Sealed]),
+        (3.5, [Sealed, Sealed]),
         (3.0 * central, [Opening, Room]),
         (1.2 * central, [Signposted, Room]),
         (1.2 * central, [Opening, MarkedRoom]),
         (2.0 * central, [Signposted, MarkedRoom]),
-        (5.0, [MarkedRoom, MarkedRoom]),
+        (7.0, [MarkedRoom, MarkedRoom]),
     ])
 }
 
@@ -89,7 +89,7 @@ pub fn place(kinds: [Kind; 2], has_rings: bool, plan: &mut Plan, chance: &mut Ch
                 End { kind, at: plan.cells[cell].centre, cell, side: None, radius: 0.0 }
             }
             _ if kinds[0] == Kind::MarkedRoom && !(has_rings && end == 1) => {
-                room(kind, aim - aims[end] * chance.range(0.05, 0.3), 0.36, plan, chance)
+                room(kind, aim - aims[end] * chance.range(0.05, 0.3), 0.42, plan, chance)
             }
             _ if has_rings => {
                 let (at, outline) = (plan.cells[0].centre, &plan.cells[0].outline);
@@ -113,7 +113,7 @@ pub fn at_outer_wall(kind: Kind, side: usize, plan: &mut Plan) -> End {
 fn room(kind: Kind, aim: Vec2, share: f32, plan: &mut Plan, chance: &mut Chance) -> End {
     let side = chance.size(1.9, (share * plan.bounds().size().min_element()).max(2.6));
     let aim = plan.cells[plan.nearest_cell(aim)].centre + chance.jitter(0.45);
-    let size = vec2(1.0 + chance.sometimes(0.3, 0.0, 0.8), 1.0) * side;
+    let size = vec2(1.0 + chance.sometimes(0.4, 0.0, 1.2), 1.0) * side;
     let (area, is_round) = (Rect::centred(aim, size), side > 3.0 && chance.odds(0.3));
     let is_in = |at: Vec2| area.contains(at) && (!is_round || at.distance(aim) < 0.55 * side);
     plan.clear_room(is_in);

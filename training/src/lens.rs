@@ -61,10 +61,12 @@ impl Lens {
         let mut angle = chance.sometimes(if is_photo { 0.9 } else { 0.03 }, -0.12, 0.12);
         angle += chance.sometimes(if is_photo { 0.3 } else { 0.05 }, -0.8, 0.8);
         angle += FRAC_PI_2 * chance.sometimes(0.05, 1.0, 4.0).floor();
-        let stretch = chance.sometimes(if is_photo { 0.5 } else { 0.14 }, -0.22, 0.22).exp();
+        let stretch = chance.sometimes(if is_photo { 0.5 } else { 0.14 }, -0.27, 0.27).exp();
+        let shear = Mat2::from_cols(Vec2::X, vec2(chance.sometimes(0.05, -0.7, 0.7), 1.0));
         let mirror = if chance.odds(0.03) { -1.0 } else { 1.0 };
-        lens.turn =
-            Mat2::from_angle(angle) * Mat2::from_diagonal(vec2(mirror * stretch, 1.0 / stretch));
+        lens.turn = Mat2::from_angle(angle)
+            * shear
+            * Mat2::from_diagonal(vec2(mirror * stretch, 1.0 / stretch));
         let tilt = chance.sometimes(if is_photo { 0.7 } else { 0.02 }, 0.0, 0.45);
         lens.tilt = chance.direction() * tilt / page.size().length();
         lens

@@ -28,9 +28,11 @@ impl Lesson {
         let chance = &mut Chance::new(seed);
         // The reader works near 8 pixels. It needs the others to tell how far it is from that.
         let widths =
-            chance.weighted(&[(82.0, [5.0, 13.0]), (8.0, [2.0, 5.0]), (10.0, [13.0, 36.0])]);
+            chance.weighted(&[(80.0, [5.0, 14.0]), (9.0, [2.0, 5.0]), (11.0, [14.0, 40.0])]);
         let corridor = chance.size(widths[0], widths[1]);
-        let cells = SIDE as f32 / (1.3 * corridor) * chance.size(0.7, 1.5);
+        let filling = SIDE as f32 / (1.3 * corridor) * chance.size(0.7, 1.5);
+        let cells =
+            if corridor > 7.0 && chance.odds(0.25) { chance.size(3.8, 9.0) } else { filling };
         let recipe = Recipe::random(cells.clamp(3.0, 40.0), chance);
         let scene = Scene::new(recipe, chance);
         let whole = scene.lens.framing(scene.area, corridor / recipe.walls.corridor());

@@ -114,7 +114,10 @@ impl Scheme {
         loop {
             let scheme = Self::random(chance);
             let is_light = luma(scheme.wall) > luma(scheme.floor);
-            if !is_light || width < 0.24 || chance.odds(0.15) {
+            if !is_light
+                || width < 0.24
+                || chance.odds(if scheme.paper == scheme.floor { 0.15 } else { 0.5 })
+            {
                 return scheme;
             }
         }

@@ -1,6 +1,6 @@
 //! A maze as a graph: cells, the sides between them, and which sides are open.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use glam::Vec2;
 
@@ -42,7 +42,9 @@ impl Side {
 pub struct Plan {
     pub cells: Vec<Cell>,
     pub sides: Vec<Side>,
-    /// Disjoint sets: for each cell, one that it is already joined to.
+    /// Walls that follow no side.
+    pub scribbles: Vec<Line>,
+    /// Disjoint sets of the cells and then of the ways under them: one that each is joined to.
     joined: Vec<usize>,
 }
 
@@ -103,7 +105,7 @@ impl Plan {
                 cells[owner].sides.push(id);
             }
         }
-        Self { joined: (0..cells.len()).collect(), cells, sides }
+        Self { joined: (0..2 * cells.len()).collect(), cells, sides, scribbles: Vec::new() }
     }
 
     pub fn bounds(&self) -> Rect {
@@ -156,29 +158,51 @@ impl Plan {
         }
     }
 
-    /// Makes bridges of about this share of the four-sided cells.
+    /// Makes bridges of about this share of the inner four-sided cells, as far as that makes no loop.
     pub fn weave(&mut self, share: f32, chance: &mut Chance) {
+        let (unwoven, mut bridges) = (self.joined.clone(), Vec::new());
         for cell in 0..self.cells.len() {
             let Ok(mut sides) = <[usize; 4]>::try_from(&self.cells[cell].sides[..]) else {
                 continue;
             };
+            let is_plain = |&id: &usize| {
+                self.sides[id].across_from(cell).is_some_and(|next| !self.cells[next].is_room)
+            };
+            if self.cells[cell].is_room || !sides.iter().all(is_plain) || !chance.odds(share) {
+                continue;
+            }
             let centre = self.cells[cell].centre;
             sides.sort_by_key(|&id| ((self.sides[id].middle() - centre).to_angle() * 100.0) as i32);
             sides.rotate_left(chance.count(0, 1));
-            let around: Vec<_> =
-                sides.iter().filter_map(|&id| self.sides[id].across_from(cell)).collect();
-            let mut parts: Vec<_> = around.iter().chain([&cell]).map(|&c| self.part(c)).collect();
-            parts.sort_unstable();
-            parts.dedup();
-            let is_plain = |&c: &usize| self.cells[c].tunnel.is_none() && !self.cells[c].is_room;
-            if parts.len() == 5 && around.iter().all(is_plain) && chance.odds(share) {
-                sides.iter().for_each(|&id| self.sides[id].is_wall = false);
-                self.cells[cell].tunnel = Some([sides[1], sides[3]]);
-                self.join(around[0], cell);
-                self.join(around[2], cell);
-                self.join(around[1], around[3]);
+            self.cells[cell].tunnel = Some([sides[1], sides[3]]);
+            bridges.push(cell);
+            if !self.join_across(&bridges, &unwoven) {
+                self.cells[cell].tunnel = None;
+                bridges.pop();
             }
         }
+        self.join_across(&bridges, &unwoven);
+        for &id in bridges.iter().flat_map(|&cell| &self.cells[cell].sides) {
+            self.sides[id].is_wall = false;
+        }
+    }
+
+    /// Joins the ways over and under these bridges to their neighbours. False if that makes a loop.
+    fn join_across(&mut self, bridges: &[usize], unwoven: &[usize]) -> bool {
+        self.joined = unwoven.into();
+        let sides: BTreeSet<_> =
+            bridges.iter().flat_map(|&cell| self.cells[cell].sides.clone()).collect();
+        sides.into_iter().all(|id| {
+            let Side { cell, neighbour, .. } = self.sides[id];
+            let [a, b] = [cell, neighbour.unwrap_or(cell)]
+                .map(|cell| cell + self.cells.len() * usize::from(self.under(cell, id).is_some()));
+            self.join(a, b)
+        })
+    }
+
+    /// If a side leads under a cell, the side that it comes out at.
+    fn under(&self, cell: usize, id: usize) -> Option<usize> {
+        self.cells[cell].tunnel.filter(|sides| sides.contains(&id)).map(|[a, b]| a + b - id)
     }
 
     /// Opens walls until there is one way between any two cells, then this share of the others.
@@ -259,17 +283,16 @@ impl Plan {
         subdivided(&route, 0.5)
     }
 
-    /// The cell that a side leads to, beyond any bridge that it passes under.
+    /// The cell that a side leads to, beyond any bridges that it passes under.
     fn through(&self, cell: usize, id: usize) -> Option<usize> {
-        let is_under = |cell: usize| self.cells[cell].tunnel.filter(|sides| sides.contains(&id));
-        if self.sides[id].is_wall || is_under(cell).is_some() {
+        if self.sides[id].is_wall || self.under(cell, id).is_some() {
             return None;
         }
-        let next = self.sides[id].across_from(cell)?;
-        match is_under(next) {
-            Some([a, b]) => self.sides[a + b - id].across_from(next),
-            None => Some(next),
+        let (mut id, mut next) = (id, self.sides[id].across_from(cell)?);
+        while let Some(beyond) = self.under(next, id) {
+            (id, next) = (beyond, self.sides[beyond].across_from(next)?);
         }
+        Some(next)
     }
 
     fn part(&mut self, mut cell: usize) -> usize {

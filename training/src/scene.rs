@@ -1,10 +1,11 @@
 //! One page with all that is on it, and the truth about it.
 
 use glam::{Vec2, vec2};
+use tiny_skia::LineCap;
 
 use crate::chance::Chance;
 use crate::ends::{self, End, Kind};
-use crate::geometry::{Line, Rect};
+use crate::geometry::{Line, Rect, distance_to_line, subdivided};
 use crate::lens::Lens;
 use crate::lettering::Subject;
 use crate::paint::Scheme;
@@ -41,11 +42,12 @@ pub struct Recipe {
 impl Recipe {
     /// `cells` is about how many lie across the maze.
     pub fn random(cells: f32, chance: &mut Chance) -> Self {
-        let has_bridges = chance.odds(0.045);
+        let has_bridges = chance.odds(0.065);
         let lattice = if has_bridges { Lattice::Squares } else { Lattice::random(chance) };
         let mut walls = Walls::random(lattice, chance);
         if has_bridges {
-            (walls.style, walls.width) = (Style::Tubes, chance.range(0.25, 0.55));
+            let cap = chance.pick(&[LineCap::Round, LineCap::Square]);
+            walls = Walls { style: Style::Tubes, width: chance.range(0.2, 0.55), cap };
         }
         let mazes = chance.weighted(&[(90.0, 1), (6.0, 0), (2.5, 2), (1.5, 4)]);
         let stretch = chance.sometimes(0.5, -0.3, 0.3).exp();
@@ -62,14 +64,15 @@ impl Recipe {
             ends,
             loops: match walls.style {
                 Style::Tiles => chance.sometimes(0.35, 0.01, 0.5),
-                _ => chance.sometimes(if is_sparse { 0.45 } else { 0.15 }, 0.01, 0.25),
+                _ if is_sparse => chance.sometimes(0.45, 0.01, 0.4),
+                _ => chance.sometimes(0.15, 0.01, 0.25),
             },
             halls: if walls.style == Style::Tubes {
                 0.0
             } else {
                 chance.sometimes(if is_sparse { 0.3 } else { 0.1 }, 0.01, 0.07)
             },
-            bridges: if has_bridges { chance.range(0.15, 1.0) } else { 0.0 },
+            bridges: if has_bridges { chance.size(0.1, 0.8) } else { 0.0 },
             spare_openings: chance.sometimes(if is_signed { 0.15 } else { 0.0 }, 1.0, 4.0) as usize,
             mazes,
             is_plain: chance.odds(0.1),
@@ -98,6 +101,8 @@ pub struct Scene {
     /// The part of the page that the picture shows.
     pub area: Rect,
     pub lens: Lens,
+    /// Whether the outer wall is the page's frame, with the ends in bays within it.
+    is_framed: bool,
 }
 
 impl Scene {
@@ -117,6 +122,7 @@ impl Scene {
             spare_openings: Vec::new(),
             area: Rect { min: Vec2::ZERO, max: recipe.extent },
             lens: Lens::upright(),
+            is_framed: recipe.ends == Some([Kind::MarkedRoom; 2]) && chance.odds(0.45),
         };
         let (mut floors, mut signs, mut taken) = (Vec::new(), Vec::new(), Vec::<Rect>::new());
         let gutter = chance.range(1.5, 4.0);
@@ -175,6 +181,9 @@ impl Scene {
             let size = chance.pick(&[vec2(2.0, 2.0), vec2(2.0, 3.5), vec2(3.5, 2.0)]);
             plan.clear_hall(Rect::centred(chance.within(bounds.min, bounds.max), size));
         }
+        if self.is_framed && walls.style != Style::Tubes && chance.odds(0.6) {
+            clear_margins(&mut plan, chance);
+        }
         if self.recipe.bridges > 0.0 {
             plan.weave(self.recipe.bridges, chance);
         }
@@ -190,6 +199,14 @@ impl Scene {
         };
         let route =
             [&[ends[0].at][..], &plan.route(ends[0].cell, ends[1].cell), &[ends[1].at]].concat();
+        if walls.style == Style::Freehand && self.recipe.loops > 0.0 {
+            let strokes =
+                (0..chance.count(0, 3)).flat_map(|_| clutter::doodles(bounds.grown(-0.5), chance));
+            let is_aside = |line: &Line| {
+                subdivided(line, 0.3).into_iter().all(|at| distance_to_line(at, &route) > 0.6)
+            };
+            plan.scribbles = strokes.filter(is_aside).take(3).collect();
+        }
         let signs = ends::signs(&ends, &plan, walls.corridor(), self.scheme, chance);
         let mut drawn = Sheet::default();
         walls.draw(&plan, self.scheme, [&mut drawn, &mut self.truth, &mut self.tunnels], chance);
@@ -216,10 +233,13 @@ impl Scene {
             return;
         }
         let (mut under, mut around) = (Sheet::default(), Sheet::default());
-        let is_tight = !is_photo && chance.odds(if walls.width > 0.4 { 0.35 } else { 0.22 });
+        let is_tight = !is_photo
+            && !self.is_framed
+            && chance.odds(if walls.width > 0.4 { 0.35 } else { 0.22 });
         // Artwork may come right up to the outer wall.
-        let is_inset = !is_tight && chance.odds(0.17);
+        let is_inset = self.is_framed || !is_tight && chance.odds(0.17);
         let page = match is_tight {
+            false if self.is_framed => mazes,
             false if is_inset => {
                 mazes.grown(chance.sometimes(0.7, walls.width / 2.0 + 0.1, 0.9) - walls.width / 2.0)
             }
@@ -255,6 +275,17 @@ impl Scene {
         if !is_tight || chance.odds(0.1) {
             let is_freehand = chance.odds(if walls.style == Style::Freehand { 0.9 } else { 0.05 });
             self.lens = Lens::random(self.area, is_photo, is_freehand, chance);
+        }
+    }
+}
+
+/// Opens the cells along the outer wall into long passages, each of them barred once.
+fn clear_margins(plan: &mut Plan, chance: &mut Chance) {
+    for side in plan.bounds().outline().windows(2) {
+        let (bar, along) =
+            (side[0].lerp(side[1], chance.range(0.2, 0.8)), (side[1] - side[0]).normalize());
+        for (from, to) in [(side[0], bar), (bar, side[1] - along)] {
+            plan.clear_hall(Rect::around([from, to + 1.2 * along.perp()]));
         }
     }
 }

@@ -101,7 +101,8 @@ impl Signwriter {
             let is_usual = usual.into_iter().all(shows) && chance.odds(0.75);
             has_telling_colours = is_usual && hues == HUES[0].1;
             for (colour, usual) in colours.iter_mut().zip(usual) {
-                let other = (0..9).map(|_| chance.vivid()).find(|&colour| shows(colour));
+                let any = if chance.odds(0.3) { Chance::colour } else { Chance::vivid };
+                let other = (0..9).map(|_| any(chance)).find(|&colour| shows(colour));
                 *colour = if is_usual { usual } else { other.unwrap_or(WHITE) };
             }
         }
@@ -163,7 +164,13 @@ impl Signwriter {
                 let usual = if spot.is_finish { Subject::Prize } else { Subject::Seeker };
                 let subject = if chance.odds(0.85) { usual } else { Subject::Anything };
                 let ink = chance.against(self.scheme.floor, Chance::dark);
-                sheet.cartoon(subject, area, ink, chance);
+                if spot.size < 2.0 || chance.odds(0.8) {
+                    sheet.cartoon(subject, area, ink, chance);
+                    return area;
+                }
+                for corner in area.grown(-0.25 * spot.size).outline().into_iter().skip(1) {
+                    sheet.cartoon(subject, Rect::centred(corner, area.size() / 2.0), ink, chance);
+                }
             }
             (_, Some(width)) => {
                 let pen = Pen { least: 0.6, ..Pen::new(width * radius, LineCap::Round) };

@@ -55,9 +55,9 @@ impl Walls {
         let takes_tubes = matches!(lattice, Lattice::Squares | Lattice::Hexagons | Lattice::Rings);
         let style = chance.weighted(&[
             (52.0, Style::Lines),
-            (11.0, Style::Freehand),
+            (13.0, Style::Freehand),
             (7.0, Style::Outlined),
-            (6.0, Style::Raised),
+            (7.0, Style::Raised),
             (9.0, Style::Hedges),
             (2.0, Style::Dashed),
             (if is_square { 16.0 } else { 0.0 }, Style::Tiles),
@@ -67,14 +67,16 @@ impl Walls {
         let width = match style {
             Style::Lines if chance.odds(0.33) => chance.range(0.25, thickest),
             Style::Lines => chance.size(0.025, 0.3),
-            Style::Freehand | Style::Dashed => chance.size(0.035, 0.2),
+            Style::Freehand => chance.size(0.03, 0.3),
+            Style::Dashed => chance.size(0.035, 0.2),
             Style::Outlined => chance.range(0.15, thickest - 0.1),
             Style::Hedges => chance.range(0.3, thickest),
             Style::Raised => chance.size(0.08, 0.35),
             Style::Tiles => 0.5,
             Style::Tubes => chance.range(if is_square { 0.25 } else { 0.36 }, 0.6),
         };
-        let is_round = style != Style::Tiles && (!is_square || chance.odds(0.25));
+        let is_round = style != Style::Tiles
+            && (!is_square || chance.odds(if style == Style::Tubes { 0.55 } else { 0.25 }));
         Self { style, width, cap: if is_round { LineCap::Round } else { LineCap::Square } }
     }
 
@@ -89,7 +91,12 @@ impl Walls {
         if self.style == Style::Tubes {
             return self.tubes(plan, scheme, ink, [sheet, truth, tunnels], chance);
         }
-        let lines = standing(plan, self.corridor(), chance);
+        let rounded = match self.style {
+            Style::Tiles => 0.0,
+            Style::Freehand => 0.5,
+            _ => 0.25 * f32::from(self.cap == LineCap::Round),
+        };
+        let lines = standing(plan, self.corridor(), chance.sometimes(rounded, 0.2, 0.48), chance);
         let pen = Pen::new(self.width, self.cap);
         let margin = self.corridor() * (1.0 - CORE_SHARE);
         truth.fill(floor(plan), CORE);

@@ -62,16 +62,15 @@ pub(super) fn raised(
             sheet.stroke(lowered(1.0, shift), pen, Ink::Flat(BLACK, chance.range(0.04, 0.22)));
         }
     }
-    if chance.odds(0.75) {
-        let side =
-            scheme.wall.lerp(chance.pick(&[BLACK, BLACK, scheme.floor]), chance.range(0.2, 0.6));
-        sheet.stroke(
-            [1.0, 0.66, 0.33].into_iter().flat_map(|share| lowered(share, Vec2::ZERO)).collect(),
-            pen,
-            side,
-        );
+    if chance.odds(0.25) {
+        return sheet.stroke(lines, pen, ink);
     }
-    sheet.stroke(lines, pen, ink);
+    let side = scheme.wall.lerp(chance.pick(&[BLACK, BLACK, scheme.floor]), chance.range(0.2, 0.6));
+    let layers = [1.0, 0.66, 0.33].into_iter().flat_map(|share| lowered(share, Vec2::ZERO));
+    sheet.stroke(layers.collect(), pen, side);
+    // A model cut from one material shows its walls only by their sides and shadows.
+    let lit = scheme.floor.lerp(WHITE, chance.range(0.15, 0.7));
+    sheet.stroke(lines, pen, if chance.odds(0.3) { lit.into() } else { ink });
 }
 
 pub(super) fn hedges(
@@ -82,23 +81,24 @@ pub(super) fn hedges(
     sheet: &mut Sheet,
     chance: &mut Chance,
 ) {
-    let (leaf, are_blades) = (pen.width * chance.range(0.1, 0.3), chance.odds(0.4));
-    let mut leaves = [Vec::new(), Vec::new()];
-    for at in lines.iter().flat_map(|line| subdivided(line, if leaf < 0.08 { 0.07 } else { 0.14 }))
-    {
-        let at = at + chance.jitter(pen.width / 2.0 - 0.5 * leaf);
+    let (leaf, are_blades) = (pen.width * chance.range(0.08, 0.25), chance.odds(0.4));
+    let overhang = chance.sometimes(0.5, 0.0, 0.9) * leaf.min(0.25 * (1.0 - pen.width));
+    let mut leaves = [Vec::new(), Vec::new(), Vec::new()];
+    for at in lines.iter().flat_map(|line| subdivided(line, (0.6 * leaf).clamp(0.04, 0.1))) {
+        let at = at + chance.jitter(pen.width / 2.0 - 0.5 * leaf + overhang);
         let (reach, step) = (chance.direction() * leaf, chance.direction() * leaf);
         let blade = vec![at - 1.6 * reach, at + 0.5 * step, at + 1.6 * reach];
         let shape =
             if are_blades { blade } else { circle(at, leaf).into_iter().step_by(4).collect() };
-        leaves[chance.count(0, 1)].push(shape);
+        leaves[chance.count(0, 2)].push(shape);
     }
     if chance.odds(0.5) {
         sheet.stroke(lines.clone(), pen, scheme.wall * chance.range(0.3, 0.8));
     }
     sheet.stroke(lines, Pen { width: 0.85 * pen.width, ..pen }, ink);
-    for leaves in leaves.into_iter().take(chance.pick(&[0, 2, 2, 2])) {
-        sheet.fill(leaves, scheme.wall.lerp(chance.pick(&[BLACK, WHITE]), chance.range(0.0, 0.45)));
+    let tints = [BLACK, chance.vivid(), WHITE];
+    for (leaves, tint) in leaves.into_iter().zip(tints).take(chance.pick(&[0, 2, 3, 3])) {
+        sheet.fill(leaves, scheme.wall.lerp(tint, chance.range(0.0, 0.5)));
     }
 }
 
@@ -124,7 +124,7 @@ pub(super) fn tiles(
         }
     }
     let middles = shapes.iter().map(|block| block[0].midpoint(block[2]));
-    match chance.weighted(&[(86.0, 0), (8.0, 1), (6.0, 2)]) {
+    match chance.weighted(&[(72.0, 0), (8.0, 1), (14.0, 2), (6.0, 3)]) {
         0 => sheet.fill(shapes.clone(), ink),
         1 => {
             // As a terminal prints them.
@@ -135,6 +135,15 @@ pub(super) fn tiles(
             );
             return sheet
                 .fill(middles.flat_map(|at| placed(glyph.clone(), at, Vec2::X)).collect(), ink);
+        }
+        2 => {
+            // A bevel, a brick's joint or a stud on each.
+            sheet.fill(shapes.clone(), ink);
+            let (size, shift) =
+                (chance.within(Vec2::splat(0.03), Vec2::splat(0.45)), chance.jitter(1.0));
+            let motif = |at: Vec2| Rect::centred(at + shift * (0.5 - size) / 2.0, size).outline();
+            let colour = scheme.wall.lerp(chance.pick(&[BLACK, WHITE]), chance.range(0.2, 0.8));
+            sheet.fill(middles.map(motif).collect(), colour);
         }
         _ => {
             let picture = emoji(chance);

@@ -5,9 +5,9 @@ use tiny_skia::LineCap;
 
 use super::{CORE, CORE_SHARE, FLOOR, WALL, Walls, floor};
 use crate::chance::Chance;
-use crate::geometry::{Line, bend};
+use crate::geometry::{Line, bend, circle};
 use crate::paint::{Ink, Scheme, WHITE};
-use crate::plan::{Plan, Side};
+use crate::plan::{Cell, Plan, Side};
 use crate::sheet::{Pen, Sheet};
 
 impl Walls {
@@ -22,6 +22,7 @@ impl Walls {
         let [sheet, truth, tunnels] = sheets;
         let corridor = self.corridor();
         let ways = passages(plan, self.cap == LineCap::Round && chance.odds(0.6));
+        let bulb = corridor / 2.0 + chance.sometimes(0.15, 0.1, 0.3) * self.width;
         let rooms: Vec<_> = plan
             .cells
             .iter()
@@ -56,11 +57,12 @@ impl Walls {
         };
 
         if is_outlined {
-            if chance.odds(0.3) {
+            if chance.odds(0.2) {
                 sheet.fill(floor(plan), chance.colour().lerp(scheme.paper, 0.5));
             }
             sheet.stroke(ways.clone(), tube(corridor + 2.0 * rim), ink.clone());
             sheet.stroke(mouths.clone(), flat(corridor + 2.0 * rim), ink.clone());
+            sheet.fill(dead_ends(plan, bulb + rim), ink.clone());
         } else {
             sheet.fill(floor(plan), ink.clone());
             let outer = plan.sides.iter().filter(|side| side.neighbour.is_none());
@@ -69,6 +71,7 @@ impl Walls {
         sheet.fill(rooms.clone(), scheme.floor);
         sheet.stroke(room_walls.clone(), Pen::round(2.0 * rim), ink.clone());
         sheet.stroke(ways.clone(), tube(corridor), scheme.floor);
+        sheet.fill(dead_ends(plan, bulb), scheme.floor);
         sheet.stroke(longer(0.08), flat(corridor), scheme.floor);
         let rails = |offset: f32| -> Vec<Line> {
             let shifted = |(line, across): &(Line, Vec2)| {
@@ -83,6 +86,7 @@ impl Walls {
         truth.fill(rooms, CORE);
         truth.stroke(room_walls.clone(), Pen::round(2.0 * rim + margin), Ink::Atop(FLOOR));
         truth.stroke(room_walls, Pen::round(2.0 * rim), WALL);
+        truth.fill(dead_ends(plan, bulb), FLOOR);
         for (width, colour) in [(corridor, FLOOR), (corridor * CORE_SHARE, CORE)] {
             truth.stroke(ways.clone(), tube(width), colour);
             truth.stroke(mouths.clone(), flat(width), colour);
@@ -107,6 +111,16 @@ fn passages(plan: &Plan, are_curved: bool) -> Vec<Line> {
         }
     }
     ways
+}
+
+/// A disc at the end of each blind corridor.
+fn dead_ends(plan: &Plan, radius: f32) -> Vec<Line> {
+    let doors = |cell: &Cell| cell.sides.iter().filter(|&&id| !plan.sides[id].is_wall).count();
+    plan.cells
+        .iter()
+        .filter(|cell| doors(cell) == 1)
+        .map(|cell| circle(cell.centre, radius))
+        .collect()
 }
 
 /// For each bridge: its two rails with the direction away from the deck, and the way under it.
