@@ -96,6 +96,15 @@ pub enum Error {
     /// A point has a fraction, as map coordinates do and pixels do not.
     #[error("{0} is not a whole pixel")]
     NotWhole(f64),
+    /// This page, counted from 1, cannot be stacked on the first to make a volume.
+    #[error("its page {0} differs from the first in size or kind, so they make no volume")]
+    UnlikePages(usize),
+    /// A volume of this many pages was given to a job that works on one.
+    #[error("it is a volume of {0} pages, where a single page is needed")]
+    NotOnePage(usize),
+    /// A route through a volume was asked for with an end missing.
+    #[error("it is a volume of {0} pages, in which both ends must be given")]
+    NoEndsInVolume(usize),
     /// Points were given in map coordinates, and the map has none.
     #[error("the map does not say where it lies, so it has no coordinates of its own")]
     NoGeoreference,

@@ -52,6 +52,7 @@
 //! | Do what a command does | [`task`] |
 //! | Solve a maze picture | [`Maze`], [`Hints`], [`Sighting`] |
 //! | Compute a field, path, labels or flow | [`Problem`], [`Method`], [`Field`] |
+//! | Work in a volume, or from a level set | [`Shape`], [`Problem::volume`], [`Problem::solve_level_set`] |
 //! | Read a picture or a robot's map | [`Picture`], [`Drawing`], [`Map`] |
 //! | Work on arrays that you own | [`GridRef`], [`Problem::solve_over`], [`Field::write_to`], [`TerrainRef`] |
 //! | Keep clear of walls | [`Clearance`] |
@@ -86,7 +87,7 @@ pub use error::{Doubt, Error, Result};
 pub use graph::{MAX_TABLE_NODES, Route, Routes, Table, TableMethod};
 pub use grid::{
     Cell, Colour, Coverage, Georeference, Grid, GridRef, MAX_PIXELS, Mask, Numbers, NumbersRef,
-    Path, Picture, Pixel, Point, Size, Unit,
+    Path, Picture, Pixel, Point, Shape, Size, Unit,
 };
 pub use maze::{Candidate, End, Hints, Maze, Near, Outside, Pair, Sighting, Solution};
 pub use network::{Network, Positions};

@@ -14,6 +14,7 @@ from typing import Any
 import cv2
 import dijkstra3d
 import eikonalfm
+import isofront
 import numpy as np
 import skfmm
 from scipy import sparse
@@ -33,7 +34,8 @@ def fastest(peers: dict[str, Call], runs: int) -> tuple[str, float, Array]:
     for name, call in [*peers.items()] * runs:
         began = time.perf_counter()
         answer = call()
-        results.append((name, time.perf_counter() - began, np.ma.filled(answer, np.inf)))
+        seconds = time.perf_counter() - began
+        results.append((name, seconds, np.ma.filled(answer, np.inf)))
     return min(results, key=lambda result: result[1])
 
 
@@ -82,6 +84,28 @@ def field(method: str, side: int, kind: str, folder: Path, seed: int) -> Result:
     return name, seconds, own_seconds, gap(mine, theirs)
 
 
+def in_python(shape: tuple[int, ...], kind: str, _folder: Path, seed: int) -> Result:
+    """Whole calls on arrays. A kind is a function and an order."""
+    name, order = kind.split()[0], int(kind[-1])
+    phi, speed = inputs.waves(shape, seed), np.exp(0.5 * inputs.waves(shape, seed + 1))
+    if name == "point":
+        source, sides = [side // 3 for side in shape], [1] * len(shape)
+        march = eikonalfm.fast_marching
+        peers: dict[str, Call] = {"eikonalfm": partial(march, speed, source, sides, order)}
+        call = partial(isofront.field, source, speed=speed, method=["fmm", "fmm2"][order - 1])
+
+        def own() -> Array:
+            return np.asarray(call())
+    else:
+        arrays = [phi] if name == "distance" else [phi, speed]
+        peers = {"scikit-fmm": partial(getattr(skfmm, name), *arrays, order=order)}
+        own = partial(getattr(isofront.skfmm, name), *arrays, order=order)
+    runs = 1 if phi.size > 10**5 else 50
+    peer, seconds, theirs = fastest(peers, runs)
+    _, own_seconds, mine = fastest({"": own}, 4 * runs)
+    return peer, seconds, own_seconds, gap(np.abs(mine), np.abs(theirs))
+
+
 def graph(command: str, count: int, kind: str, folder: Path, seed: int) -> Result:
     edges = inputs.network(kind, count, seed)
     rows = np.c_[edges.row, edges.col, edges.data]
@@ -119,6 +143,9 @@ def terrain(side: int, _kind: str, folder: Path, seed: int) -> Result:
     return name, seconds, own_seconds, gap(mine, theirs)
 
 
+CALLS = [f"{name} {order}" for name in ("distance", "travel_time", "point") for order in (1, 2)]
+CALLS.append("extension_velocities 2")
+
 # Each job's workloads, and how far its answers may be from the peer's. Where that is large, the
 # peer computes something else: a less exact distance, or one that cuts corners.
 JOBS: dict[str, tuple[Callable[[str, Path, int], Result], list[str], float]] = {
@@ -129,6 +156,10 @@ JOBS: dict[str, tuple[Callable[[str, Path, int], Result], list[str], float]] = {
     "exact 2048, no walls": (partial(field, "exact", 2048), ["open", "shapes"], 1e-6),
     "dijkstra 2048": (partial(field, "dijkstra", 2048), ["open", *inputs.WALLED], 0.3),
     "heap 2048": (partial(field, "heap", 2048), ["open", *inputs.WALLED], 1e-6),
+    "python 2048²": (partial(in_python, (2048, 2048)), CALLS, 0.01),
+    "python 160³": (partial(in_python, (160, 160, 160)), CALLS, 0.02),
+    "python 48²": (partial(in_python, (48, 48)), CALLS, 0.05),
+    "python 16³": (partial(in_python, (16, 16, 16)), CALLS, 0.1),
     "table 144": (partial(graph, "table", 144), ["dense"], 1e-12),
     "table 2000": (partial(graph, "table", 2000), ["dense", "sparse"], 1e-12),
     "route 1000000": (partial(graph, "route", 1_000_000), ["sparse"], 1e-12),

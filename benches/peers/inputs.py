@@ -97,3 +97,13 @@ def network(kind: str, count: int, seed: int) -> sparse.coo_array:
 def hills(side: int, seed: int) -> Array:
     coarse = np.random.default_rng(seed).random((14, 14)) * side / 25
     return np.asarray(cv2.resize(coarse, (side, side), interpolation=2), "f4")
+
+
+def waves(shape: tuple[int, ...], seed: int) -> Array:
+    """A smooth array of both signs, with a few hills along each axis."""
+    random, total = np.random.default_rng(seed), np.zeros(shape)
+    places = np.meshgrid(*[np.linspace(0, 1, side) for side in shape], indexing="ij", sparse=True)
+    for _ in range(6):
+        phase = sum(random.uniform(-12, 12) * place for place in places)
+        total += np.sin(phase + random.uniform(0, 7)) / 2
+    return total

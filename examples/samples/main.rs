@@ -1,5 +1,6 @@
 //! Makes the sample pictures and maps in `assets/`: `cargo run --example samples`.
 
+mod cave;
 mod plan;
 
 use std::error::Error;
@@ -17,6 +18,7 @@ fn main() -> Outcome {
     mazes()?;
     shapes()?;
     office()?;
+    cave::save("assets/cave.tif")?;
     hills()
 }
 

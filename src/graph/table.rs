@@ -68,7 +68,8 @@ impl Table {
         Self::reporting_to(network, method, &Progress::new(callback))
     }
 
-    pub(crate) fn reporting_to(
+    /// As [`Table::with_progress`], with a callback that is already wrapped.
+    pub fn reporting_to(
         network: Network,
         method: TableMethod,
         progress: &Progress,

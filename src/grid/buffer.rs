@@ -4,9 +4,11 @@
 //! buffers ask for huge pages.
 
 use std::ops::{Deref, DerefMut, Range};
+use std::sync::atomic::AtomicU64;
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
+use zerocopy::{FromBytes, IntoBytes};
 
 use crate::error::{Error, Result};
 
@@ -21,6 +23,11 @@ pub(crate) fn require_memory(needed: usize) -> Result<()> {
         return Err(Error::OutOfMemory { needed });
     }
     Ok(())
+}
+
+/// Numbers as words that several threads may read and write at once.
+pub(crate) fn shared(values: &mut [f64]) -> &[AtomicU64] {
+    <[AtomicU64]>::mut_from_bytes(values.as_mut_bytes()).expect("a float is aligned as a word is")
 }
 
 #[derive(Debug)]

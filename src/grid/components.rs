@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Bounds, Mask, Pixel, Point, Size};
+use super::{Bounds, Lattice, Mask, Pixel, Point, Size};
 
 /// Which pixels count as touching.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,29 +49,67 @@ pub(crate) struct Components {
 
 impl Components {
     pub fn of(mask: &Mask, connectivity: Connectivity) -> Self {
-        let slack = u32::from(connectivity == Connectivity::Corners);
-        let (mut runs, mut row_starts) = (Vec::<Run>::new(), vec![0]);
+        let mut components = Self::of_runs(mask);
+        for y in 1..mask.size().height {
+            components.join_rows(y - 1, y, connectivity);
+        }
+        components.number_parts();
+        components
+    }
+
+    /// The parts whose voxels share a corner or more, across pages and seams.
+    pub fn on(lattice: &Lattice, mask: &Mask) -> Self {
+        let (mut components, last) = (Self::of_runs(mask), mask.size().width - 1);
         for y in 0..mask.size().height {
-            let mut above = row_starts[y.saturating_sub(1)]..runs.len();
-            for columns in mask.runs(y) {
-                let (start, end, this) = (columns.start as u32, columns.end as u32, runs.len());
-                runs.push(Run { start, end, link: this as u32 });
-                while !above.is_empty() && runs[above.start].end + slack <= start {
-                    above.start += 1;
-                }
-                for other in above.clone() {
-                    if runs[other].start >= end + slack {
-                        break;
+            for (dy, dz) in [(0, 0), (-1, 0), (-1, -1), (0, -1), (1, -1)] {
+                let row =
+                    lattice.row_beside(y, 1, dy).and_then(|row| lattice.row_beside(row, 2, dz));
+                let Some(row) = row else { continue };
+                components.join_rows(row, y, Connectivity::Corners);
+                for (left, right) in [(row, y), (y, row)] {
+                    if lattice.wraps[0] && mask.get((0, left)) && mask.get((last, right)) {
+                        let starts = &components.row_starts;
+                        components.join(starts[left], starts[right + 1] - 1);
                     }
-                    let (a, b) = (first_run(&mut runs, other), first_run(&mut runs, this));
-                    runs[a.max(b)].link = a.min(b) as u32;
                 }
+            }
+        }
+        components.number_parts();
+        components
+    }
+
+    /// With each run a part of its own.
+    fn of_runs(mask: &Mask) -> Self {
+        let (mut runs, mut row_starts) = (Vec::new(), vec![0]);
+        for y in 0..mask.size().height {
+            for Range { start, end } in mask.runs(y) {
+                runs.push(Run { start: start as u32, end: end as u32, link: runs.len() as u32 });
             }
             row_starts.push(runs.len());
         }
-        let mut components = Self { size: mask.size(), runs, row_starts, parts: Vec::new() };
-        components.number_parts();
-        components
+        Self { size: mask.size(), runs, row_starts, parts: Vec::new() }
+    }
+
+    fn join_rows(&mut self, first: usize, second: usize, connectivity: Connectivity) {
+        let slack = u32::from(connectivity == Connectivity::Corners);
+        let mut others = self.row_starts[first]..self.row_starts[first + 1];
+        for this in self.row_starts[second]..self.row_starts[second + 1] {
+            let Run { start, end, .. } = self.runs[this];
+            while !others.is_empty() && self.runs[others.start].end + slack <= start {
+                others.start += 1;
+            }
+            for other in others.clone() {
+                if self.runs[other].start >= end + slack {
+                    break;
+                }
+                self.join(other, this);
+            }
+        }
+    }
+
+    fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (first_run(&mut self.runs, a), first_run(&mut self.runs, b));
+        self.runs[a.max(b)].link = a.min(b) as u32;
     }
 
     fn number_parts(&mut self) {

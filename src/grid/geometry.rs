@@ -12,7 +12,20 @@ pub const MAX_PIXELS: usize = 1 << 30;
 pub(crate) const SIDES: [(isize, isize); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
 
 /// A whole pixel, counted from 0 at the top left.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    bytemuck::Pod,
+    bytemuck::Zeroable,
+)]
+#[repr(C)]
 pub struct Pixel {
     /// The column.
     pub x: usize,
@@ -224,22 +237,46 @@ pub struct Cell {
     pub dx: f64,
     /// The height.
     pub dy: f64,
+    /// In a volume, the distance from one page to the next.
+    pub dz: f64,
 }
 
 impl Cell {
     /// A pixel of 1 by 1.
-    pub const UNIT: Self = Self { dx: 1.0, dy: 1.0 };
+    pub const UNIT: Self = Self { dx: 1.0, dy: 1.0, dz: 1.0 };
 
     /// Fails unless both sides are between 1e-30 and 1e30, within which no power of one overflows.
+    /// In a volume it is as deep as it is wide.
     pub fn new(dx: f64, dy: f64) -> Result<Self> {
-        for side in [dx, dy] {
+        Self::voxel(dx, dy, dx)
+    }
+
+    /// As [`Cell::new`], with a depth of its own.
+    pub fn voxel(dx: f64, dy: f64, dz: f64) -> Result<Self> {
+        for side in [dx, dy, dz] {
             if !(1e-30..=1e30).contains(&positive("a cell's side", side)?) {
                 return Err(Error::invalid(format!(
                     "a cell's side of {side:e} is not within 1e-30 to 1e30"
                 )));
             }
         }
-        Ok(Self { dx, dy })
+        Ok(Self { dx, dy, dz })
+    }
+
+    /// For sides that are known to be sound, or are checked later.
+    pub(crate) fn flat(dx: f64, dy: f64) -> Self {
+        Self { dx, dy, dz: dx }
+    }
+
+    #[inline]
+    pub(crate) fn sides(self) -> [f64; 3] {
+        [self.dx, self.dy, self.dz]
+    }
+
+    /// The length of a step that is given in voxels.
+    #[inline]
+    pub(crate) fn span(self, [x, y, z]: [f64; 3]) -> f64 {
+        ((x * self.dx).powi(2) + (y * self.dy).powi(2) + (z * self.dz).powi(2)).sqrt()
     }
 
     /// The length of a step that is given in pixels.
@@ -250,7 +287,7 @@ impl Cell {
 
     /// The fields are public, so a cell that comes in may not be one that `new` allows.
     pub(crate) fn checked(self) -> Result<Self> {
-        Self::new(self.dx, self.dy)
+        Self::voxel(self.dx, self.dy, self.dz)
     }
 
     pub(crate) fn shorter_side(self) -> f64 {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 use rayon::prelude::*;
 
-use super::{Bounds, Grid, GridRef, Pixel, Size, rows_per_task};
+use super::{Bounds, Buffer, Grid, GridRef, Pixel, Size, rows_per_task};
 use crate::error::Result;
 use crate::simd::vectorised;
 
@@ -91,6 +91,25 @@ impl Mask {
     /// The pixels that are set, in reading order.
     pub fn pixels(&self) -> impl Iterator<Item = Pixel> {
         (0..self.size.height).flat_map(move |y| self.runs(y).flatten().map(move |x| Pixel { x, y }))
+    }
+
+    /// What `each` makes of every set pixel, in reading order, worked out on several threads.
+    pub(crate) fn map_pixels<T: Pod + Send>(&self, each: impl Fn(Pixel) -> T + Sync) -> Buffer<T> {
+        let (rows, mut all) = (rows_per_task(4 * self.size.width), Buffer::zeroed(self.count()));
+        let (mut rest, mut tasks) = (&mut all[..], Vec::new());
+        for words in self.words.chunks(rows * self.stride()) {
+            let count: usize = words.iter().map(|word| word.count_ones() as usize).sum();
+            tasks.extend(rest.split_off_mut(..count));
+        }
+        tasks.into_par_iter().enumerate().for_each(|(task, slots)| {
+            let mut slots = slots.iter_mut();
+            for y in (task * rows..self.size.height).take(rows) {
+                for (x, slot) in self.runs(y).flatten().zip(&mut slots) {
+                    *slot = each(Pixel { x, y });
+                }
+            }
+        });
+        all
     }
 
     /// The pixels that are not set here.

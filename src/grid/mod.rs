@@ -8,6 +8,7 @@ mod corridor;
 mod coverage;
 mod geometry;
 mod georeference;
+mod lattice;
 mod line_of_sight;
 mod mask;
 mod metric;
@@ -16,9 +17,10 @@ mod numbers;
 mod path;
 mod picture;
 mod quantile;
+mod shape;
 
 pub use array::{Grid, GridRef};
-pub(crate) use buffer::{Buffer, require_memory};
+pub(crate) use buffer::{Buffer, require_memory, shared};
 pub use colour::Colour;
 pub(crate) use components::{Components, Connectivity};
 pub use coverage::Coverage;
@@ -26,6 +28,7 @@ pub(crate) use geometry::{Bounds, SIDES};
 pub use geometry::{Cell, MAX_PIXELS, Pixel, Point, Size};
 pub(crate) use georeference::{EARTH_RADIUS_KM, GeoKeys};
 pub use georeference::{Georeference, Unit};
+pub(crate) use lattice::{Lattice, NOWHERE};
 pub use mask::Mask;
 pub(crate) use metric::Metric;
 pub use numbers::{Numbers, NumbersRef};
@@ -34,6 +37,7 @@ pub(crate) use path::{simplify, subdivide};
 pub use picture::Picture;
 pub(crate) use picture::Pixels;
 pub(crate) use quantile::{quantile, strided};
+pub use shape::Shape;
 
 /// The fewest pixels that are worth handing to another thread.
 const PIXELS_PER_TASK: usize = 1 << 17;

@@ -1,33 +1,76 @@
 //! A line through the picture.
 
-use super::{Metric, Point};
+use super::{Lattice, Metric, Point};
 
 /// A path as straight stretches between points in pixels, from its source to its target.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Path {
     points: Vec<Point>,
+    /// In a volume, the z of each point.
+    depths: Vec<f64>,
     length: f64,
-    /// On a grid that goes round the globe, the points that come just after a step across its seam.
+    /// On a grid that wraps round, the points that come just after a step across a seam.
     seams: Vec<usize>,
 }
 
 impl Path {
-    /// `points` must not be empty. `width` is the grid's.
+    /// `points` must not be empty. A step of over half the grid's `width` is one across its seam.
     pub(crate) fn new(points: Vec<Point>, metric: &Metric, width: usize) -> Self {
         let (mut length, mut seams) = (0.0, Vec::new());
         for (i, pair) in points.windows(2).enumerate() {
             let mut step = pair[1] - pair[0];
-            if metric.wraps && 2.0 * step.x.abs() > width as f64 {
+            if metric.wraps[0] && 2.0 * step.x.abs() > width as f64 {
                 step.x -= (width as f64).copysign(step.x);
                 seams.push(i + 1);
             }
             length += metric.measure(pair[0], step);
         }
-        Self { points, length, seams }
+        Self { points, depths: Vec::new(), length, seams }
     }
 
-    /// Which of the points make each unbroken line. There is one, unless it crosses a globe's seam.
-    pub(crate) fn pieces(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
+    /// From a line that runs on beyond the grid wherever it crosses a seam. It is cut there.
+    pub(crate) fn rolled_up(line: &[[f64; 3]], metric: &Metric, lattice: &Lattice) -> Self {
+        let sides = lattice.sides.map(|side| side as f64);
+        let laps = |at: [f64; 3]| -> [f64; 3] {
+            let laps = |axis: usize| ((at[axis] + 0.5) / sides[axis]).floor();
+            std::array::from_fn(|axis| if lattice.wraps[axis] { laps(axis) } else { 0.0 })
+        };
+        let mut path =
+            Self { points: Vec::new(), depths: Vec::new(), length: 0.0, seams: Vec::new() };
+        let push = |path: &mut Self, at: [f64; 3], lap: [f64; 3]| {
+            let [x, y, z] = std::array::from_fn(|axis| at[axis] - lap[axis] * sides[axis]);
+            path.points.push(Point::new(x, y));
+            path.depths.extend(lattice.is_volume().then_some(z));
+        };
+        let mut lap = laps(line[0]);
+        push(&mut path, line[0], lap);
+        for pair in line.windows(2) {
+            let (from, goal) = (pair[0], laps(pair[1]));
+            let step: [f64; 3] = std::array::from_fn(|axis| pair[1][axis] - from[axis]);
+            path.length += match metric.rows {
+                Some(_) => metric.measure(path.end(), Point::new(step[0], step[1])),
+                None => metric.cell.span(step),
+            };
+            while lap != goal {
+                let to_seam = |axis: usize| {
+                    let seam = (lap[axis] + f64::from(step[axis] > 0.0)) * sides[axis] - 0.5;
+                    ((seam - from[axis]) / step[axis], axis)
+                };
+                let ahead = (0..3).filter(|&axis| lap[axis] != goal[axis]).map(to_seam);
+                let Some((share, axis)) = ahead.min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
+                let at = std::array::from_fn(|axis| from[axis] + share * step[axis]);
+                push(&mut path, at, lap);
+                lap[axis] += step[axis].signum();
+                path.seams.push(path.points.len());
+                push(&mut path, at, lap);
+            }
+            push(&mut path, pair[1], lap);
+        }
+        path
+    }
+
+    /// Which of the points make each unbroken line. There is one, unless it crosses a seam.
+    pub fn pieces(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
         let starts = std::iter::once(0).chain(self.seams.iter().copied());
         starts
             .zip(self.seams.iter().copied().chain([self.points.len()]))
@@ -37,6 +80,11 @@ impl Path {
     /// The points, both ends included. A path from a source to itself has one.
     pub fn points(&self) -> &[Point] {
         &self.points
+    }
+
+    /// In a volume, the z of each point. On a single page there are none.
+    pub fn depths(&self) -> &[f64] {
+        &self.depths
     }
 
     /// The source.
@@ -49,7 +97,7 @@ impl Path {
         self.points[self.points.len() - 1]
     }
 
-    /// The length in the plane, in the unit of the field's [`Cell`](super::Cell).
+    /// The length, in the unit of the field's [`Cell`](super::Cell).
     pub fn length(&self) -> f64 {
         self.length
     }

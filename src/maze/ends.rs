@@ -103,6 +103,18 @@ impl Candidate {
         Self { at: marker.centre, mark: 1.0, paint: 1.0, lead, ..Self::default() }
     }
 
+    /// Each sign by its name, with its strength.
+    pub fn signs(&self) -> [(&'static str, f64); 4] {
+        [("opening", self.opening), ("mark", self.mark), ("room", self.room), ("paint", self.paint)]
+    }
+
+    /// What shows it, in a few words.
+    pub fn description(&self) -> String {
+        let shown: Vec<_> =
+            self.signs().into_iter().filter(|sign| sign.1 >= 0.3).map(|sign| sign.0).collect();
+        if shown.is_empty() { "a faint sign".into() } else { shown.join(" and ") }
+    }
+
     pub(super) fn strength(&self) -> f64 {
         self.opening.max(self.mark).max(self.room)
     }

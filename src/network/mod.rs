@@ -56,6 +56,14 @@ impl Network {
         Self { is_directed: true, ..Self::two_way() }
     }
 
+    /// A network with no edges yet, whose nodes are named by their numbers from 0.
+    pub fn numbered(count: usize, is_one_way: bool) -> Result<Self> {
+        if count > MAX_NODES {
+            return Err(Error::TooLarge { what: "nodes", found: count as u128, limit: MAX_NODES });
+        }
+        Self::new(Names::numbered(0, count), &[], is_one_way)
+    }
+
     pub(crate) fn new(names: Names, edges: &[Edge], is_directed: bool) -> Result<Self> {
         if edges.len() > MAX_NODES {
             return Err(Error::TooLarge {

@@ -81,10 +81,8 @@ impl Crs {
                 let degree = self.radius.to_radians();
                 let cell = |row: usize| {
                     // A row on a pole has no width, and steps must have some.
-                    let scale = Cell {
-                        dx: degree * middle_of(row).y.to_radians().cos().max(1e-6),
-                        dy: degree,
-                    };
+                    let scale =
+                        Cell::flat(degree * middle_of(row).y.to_radians().cos().max(1e-6), degree);
                     Cell::new(scale.measure(across), scale.measure(down))
                 };
                 (0..size.height).map(cell).collect::<Result<_>>()?
@@ -113,7 +111,11 @@ impl Crs {
         let wraps = self.unit == Unit::Degrees
             && across.y == 0.0
             && (span - 360.0).abs() < 1.001 * across.x.abs();
-        Ok(Metric { cell, rows: varies.then(|| rows.into()), wraps })
+        Ok(Metric {
+            rows: varies.then(|| rows.into()),
+            wraps: [wraps, false, false],
+            ..cell.into()
+        })
     }
 }
 
@@ -263,7 +265,7 @@ mod tests {
     fn each_row_in_degrees_has_its_own_width_and_the_whole_globe_wraps() {
         let size = Size::new(360, 180).unwrap();
         let metric = Crs::of_unit(Unit::Degrees).metric(&grid(-180.0, 90.5, 1.0), size).unwrap();
-        assert!((metric.at(90).dx - 111_195.1).abs() < 0.1 && metric.wraps);
+        assert!((metric.at(90).dx - 111_195.1).abs() < 0.1 && metric.wraps[0]);
         assert!((metric.at(30).dx / metric.at(30).dy - 0.5).abs() < 1e-12);
     }
 

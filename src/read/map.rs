@@ -5,7 +5,9 @@ use std::sync::OnceLock;
 
 use super::content::Meaning;
 use crate::error::{Error, Result, positive};
-use crate::grid::{Cell, Georeference, Grid, Mask, Metric, Numbers, Picture, Size, Unit};
+use crate::grid::{
+    Cell, Georeference, Grid, Mask, Metric, Numbers, NumbersRef, Picture, Shape, Size, Unit,
+};
 
 /// What to do with the cells that a map does not know to be free or occupied.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,6 +23,7 @@ pub enum Unknown {
 #[derive(Clone, Debug)]
 pub struct Map {
     pub(super) size: Size,
+    pub(super) depth: usize,
     /// Made from the numbers when first asked for, if the file holds no picture.
     pub(super) picture: OnceLock<Picture>,
     /// NaN where there is no data.
@@ -42,6 +45,7 @@ impl Map {
     pub(super) fn blank(size: Size) -> Self {
         Self {
             size,
+            depth: 1,
             picture: OnceLock::new(),
             numbers: None,
             height_unit: None,
@@ -62,9 +66,32 @@ impl Map {
         Self { walls: Some(walls), ..Self::blank(size) }
     }
 
-    /// The width and height.
+    /// The same map as a volume. Fails unless it has that shape's [stacked](Shape::stacked) size.
+    pub fn into_volume(self, shape: Shape) -> Result<Self> {
+        shape.stacked().require_same(self.size)?;
+        Ok(Self { depth: shape.depth(), place: None, metric: None, ..self })
+    }
+
+    /// The width and height. A volume's pages lie one below another.
     pub fn size(&self) -> Size {
         self.size
+    }
+
+    /// The sides of the volume. A single page has a depth of 1.
+    pub fn shape(&self) -> Shape {
+        Shape::of_stack(self.size, self.depth)
+    }
+
+    pub(crate) fn require_one_page(&self) -> Result<()> {
+        if self.depth == 1 { Ok(()) } else { Err(Error::NotOnePage(self.depth)) }
+    }
+
+    /// Its numbers, if they are no picture and no mask, and so may have a zero contour.
+    pub(crate) fn level_set(&self) -> Option<NumbersRef<'_>> {
+        let (numbers, meaning) = self.numbers.as_ref().filter(|_| self.walls.is_none())?;
+        let has_negatives = || (0..self.size.area()).any(|index| numbers.view().at(index) < 0.0);
+        (*meaning == Meaning::Data || *meaning == Meaning::Either && has_negatives())
+            .then(|| numbers.view())
     }
 
     /// How the map looks. Numbers are shown as greys.
@@ -124,15 +151,11 @@ impl Map {
 
     /// How to measure on the map: by this cell if one is given, or else by its own.
     pub(crate) fn metric(&self, cell: Option<Cell>) -> Result<Metric> {
+        let own = Metric { depth: self.depth, ..self.metric.clone().unwrap_or_default() };
         match cell {
-            Some(cell) => Ok(Metric {
-                wraps: self.metric.as_ref().is_some_and(|own| own.wraps),
-                ..cell.checked()?.into()
-            }),
-            None if self.has_unclear_unit => {
-                Err(Error::UnclearUnit(self.cell().unwrap_or_default().dx))
-            }
-            None => Ok(self.metric.clone().unwrap_or_default()),
+            Some(cell) => Ok(Metric { cell: cell.checked()?, rows: None, ..own }),
+            None if self.has_unclear_unit => Err(Error::UnclearUnit(own.cell.dx)),
+            None => Ok(own),
         }
     }
 
@@ -149,9 +172,10 @@ impl Map {
         let index = (0..self.size.area()).find(is_other).unwrap_or(0);
         let (at, value) = (self.size.pixel(index), numbers.at(index));
         let found = if value.is_nan() { "empty".into() } else { value.to_string() };
-        let (row, column) = (at.y + 1, at.x + 1);
+        let [column, row, page] = self.shape().voxel(at).map(|at| at + 1);
+        let page = if self.depth > 1 { format!("page {page}, ") } else { String::new() };
         Err(Error::format(format!(
-            "row {row}, column {column} is {found}, but a map's cells are 0 for free or 1 for wall"
+            "{page}row {row}, column {column} is {found}, but a map's cells are 0 for free or 1 for wall"
         )))
     }
 
@@ -195,6 +219,7 @@ impl Map {
 
     /// The map as heights, in the unit of its cells. `scale` multiplies the stored samples instead.
     pub(crate) fn into_heights(self, scale: Option<f64>, has_own_cell: bool) -> Result<Grid<f64>> {
+        self.require_one_page()?;
         let (unit, height_unit) = (self.unit(), self.height_unit);
         let is_placed = self.place.is_some() && self.numbers.is_some();
         let (numbers, meaning) = self.into_numbers()?;

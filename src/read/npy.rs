@@ -1,29 +1,35 @@
-//! NumPy's `.npy`: a two-dimensional array of any plain number type, in either order.
+//! NumPy's `.npy`: an array of two or three dimensions, of any plain number type, in either order.
 
 use std::io::{BufRead, Read};
 
 use ndarray_npy::npy::header::Header;
 
+use super::content::{Content, page_index};
 use super::input::Input;
 use crate::error::{Error, Result};
-use crate::grid::{Grid, Numbers, Size, require_memory};
+use crate::grid::{Grid, Numbers, Shape, require_memory};
 
-pub(super) fn read(mut input: Input) -> Result<Numbers> {
+/// One page, counted from 1, or else all of them.
+pub(super) fn read(mut input: Input, page: Option<usize>) -> Result<Content> {
     // From version 2 the header's length is 32 bits, and the parser allocates whatever it says.
     if let [_, _, _, _, _, _, 2..=255, _, a, b, c, d, ..] = *input.reader.fill_buf()? {
         input.require_room(u32::from_le_bytes([a, b, c, d]) as usize, 1, "bytes of header")?;
     }
     let header = Header::from_reader(&mut input.reader)
         .map_err(|cause| Error::format(format!("its npy header is damaged: {cause}")))?;
-    let ([rows, columns] | [rows, columns, 1] | [1, rows, columns]) = header.shape[..] else {
-        return Err(Error::format(format!(
-            "its shape is {:?}, where rows and columns are needed",
-            header.shape
-        )));
+    let shape = match header.shape[..] {
+        [rows, columns] | [rows, columns, 1] => Shape::new(columns, rows, 1)?,
+        [pages, rows, columns] => Shape::new(columns, rows, pages)?,
+        ref other => {
+            return Err(Error::format(format!(
+                "its shape is {other:?}, where rows and columns are needed, or pages of them"
+            )));
+        }
     };
     let dtype = header.type_descriptor.as_string().map_or("", String::as_str);
     let stored = Stored {
-        size: Size::new(columns, rows)?,
+        shape,
+        page: page.map(|page| page_index(page, shape.depth())).transpose()?,
         is_by_column: header.layout.is_fortran(),
         is_big_endian: dtype.starts_with('>'),
     };
@@ -32,7 +38,7 @@ pub(super) fn read(mut input: Input) -> Result<Numbers> {
             stored.read(&mut input, |bytes| <$number>::from_le_bytes(bytes) as $float)?.into()
         };
     }
-    Ok(match dtype.trim_start_matches(['<', '>', '|', '=']) {
+    let numbers: Numbers = match dtype.trim_start_matches(['<', '>', '|', '=']) {
         "f8" => stored.read(&mut input, f64::from_le_bytes)?.into(),
         "f4" => stored.read(&mut input, f32::from_le_bytes)?.into(),
         "f2" => stored.read(&mut input, |bytes| half::f16::from_le_bytes(bytes).to_f32())?.into(),
@@ -50,11 +56,14 @@ pub(super) fn read(mut input: Input) -> Result<Numbers> {
                 "its dtype {dtype} is not supported; save it as float32"
             )));
         }
-    })
+    };
+    Ok(Content { depth: if page.is_some() { 1 } else { shape.depth() }, ..Content::data(numbers) })
 }
 
 struct Stored {
-    size: Size,
+    shape: Shape,
+    /// The index of the only page that is wanted.
+    page: Option<usize>,
     is_by_column: bool,
     is_big_endian: bool,
 }
@@ -65,7 +74,7 @@ impl Stored {
         input: &mut Input,
         from_little_endian: impl Fn([u8; BYTES]) -> T,
     ) -> Result<Grid<T>> {
-        let size = self.size;
+        let (size, [_, height, depth]) = (self.shape.stacked(), self.shape.sides());
         input.require_room(size.area() * BYTES, 1, "bytes of numbers")?;
         require_memory(size.area() * size_of::<T>() * if self.is_by_column { 2 } else { 1 })?;
         let (mut grid, mut buffer) = (Grid::<T>::zeroed(size), vec![[0; BYTES]; 1 << 15]);
@@ -80,10 +89,15 @@ impl Stored {
             }
             part.iter_mut().zip(raw).for_each(|(slot, bytes)| *slot = from_little_endian(*bytes));
         }
-        Ok(if self.is_by_column {
-            Grid::from_fn(size, |at| grid.values()[at.x * size.height + at.y])
-        } else {
-            grid
+        if self.is_by_column {
+            grid = Grid::from_fn(size, |at| {
+                let [x, y, z] = self.shape.voxel(at);
+                grid.values()[(x * height + y) * depth + z]
+            });
+        }
+        Ok(match self.page {
+            Some(z) => grid.cropped(self.shape.stack([0, 0, z]), self.shape.page()),
+            None => grid,
         })
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use image::ImageFormat;
 
-use super::content::{Cells, Content, Meaning};
+use super::content::{Cells, Content, Meaning, page_index};
 use super::crs::{self, Crs};
 use super::input::{Input, Kind, with_input};
 use super::map::{Map, Unknown};
@@ -13,18 +13,30 @@ use crate::error::Result;
 use crate::grid::{Colour, Grid, Mask, Numbers, Picture, Pixels, Unit};
 
 impl Map {
-    /// Reads a map of any kind, whatever its name. Unknown cells are blocked.
+    /// Reads a map of any kind, whatever its name. Unknown cells are blocked. An npy array of three
+    /// dimensions, or a TIFF of several pages, is a volume.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(path, Unknown::Blocked)
     }
 
     /// As [`Map::open`], with a choice for unknown cells.
     pub fn open_with(path: impl AsRef<Path>, unknown: Unknown) -> Result<Self> {
-        let path = path.as_ref();
+        Self::read(path.as_ref(), None, unknown)
+    }
+
+    /// As [`Map::open_with`], for one page of the file. Pages count from 1.
+    pub fn open_page(path: impl AsRef<Path>, page: usize, unknown: Unknown) -> Result<Self> {
+        Self::read(path.as_ref(), Some(page), unknown)
+    }
+
+    fn read(path: &Path, page: Option<usize>, unknown: Unknown) -> Result<Self> {
         let mut map = with_input(path, |input| {
+            if !matches!(input.kind, Kind::Npy | Kind::Picture(ImageFormat::Tiff)) {
+                page_index(page.unwrap_or(1), 1)?;
+            }
             let mut content = match input.kind {
-                Kind::Picture(_) => read_picture(input)?,
-                Kind::Npy => Content::data(npy::read(input)?),
+                Kind::Picture(_) => read_picture(input, page)?,
+                Kind::Npy => npy::read(input, page)?,
                 Kind::Text => match input.text()? {
                     text if ros::is_ros(&text) => return ros::parse(&text, path),
                     text if movingai::is_movingai(&text) => {
@@ -47,8 +59,9 @@ impl Map {
 
 impl Picture {
     /// Reads a PNG, JPEG, GIF, BMP, PNM, TIFF or WebP file, whatever its name, and turns it upright.
+    /// Of several pages it takes the first.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        with_input(path.as_ref(), |input| match read_picture(input)? {
+        with_input(path.as_ref(), |input| match read_picture(input, Some(1))? {
             Content { cells: Cells::Picture(picture), .. } => Ok(picture),
             content => Ok(into_map(Content { place: None, ..content })?.picture().clone()),
         })
@@ -65,9 +78,9 @@ impl Grid<f32> {
     }
 }
 
-fn read_picture(input: Input) -> Result<Content> {
+fn read_picture(input: Input, page: Option<usize>) -> Result<Content> {
     if input.kind == Kind::Picture(ImageFormat::Tiff) {
-        tiff::read(&input)
+        tiff::read(&input, page)
     } else {
         picture::read(input)
     }
@@ -76,8 +89,8 @@ fn read_picture(input: Input) -> Result<Content> {
 /// Applies all that was said about the cells: which have no data, their scale, and their size.
 fn into_map(content: Content) -> Result<Map> {
     let mut map = Map::blank(content.size());
-    let Content { cells, place, crs, nodata, missing, rescale, height_unit } = content;
-    map.unknown = missing;
+    let Content { cells, depth, place, crs, nodata, missing, rescale, height_unit } = content;
+    (map.depth, map.unknown) = (depth, missing);
     match cells {
         Cells::Walls(walls) => map.walls = Some(walls),
         Cells::Picture(picture) => match &picture.pixels {
@@ -125,7 +138,7 @@ fn into_map(content: Content) -> Result<Map> {
         }
     }
     map.height_unit = height_unit.or(crs.as_ref().and_then(|crs| crs.height_unit));
-    if let Some(mut place) = place {
+    if let Some(mut place) = place.filter(|_| depth == 1) {
         let guessed = crs::guess_unit(&place, map.size);
         map.has_unclear_unit = crs.is_none() && guessed.is_none();
         let crs = crs.unwrap_or_else(|| Crs::of_unit(guessed.unwrap_or(Unit::Unknown)));

@@ -1,11 +1,11 @@
-//! TIFF and GeoTIFF: the first image, which is the one at full resolution.
+//! TIFF and GeoTIFF. Several pages make a volume, but a GeoTIFF's further images are other maps.
 
 use bytemuck::Pod;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageBuffer};
 use tiff_reader::{ColorModel, ExtraSample, Ifd, OpenOptions, TagValue, TiffFile};
 
-use super::content::{Cells, Content, Meaning};
+use super::content::{Cells, Content, Meaning, page_index};
 use super::geo_tags::GeoTags;
 use super::input::Input;
 use super::{crs, fax, picture};
@@ -23,9 +23,24 @@ const GEO_ASCII: u16 = 34737;
 const GDAL_METADATA: u16 = 42112;
 const GDAL_NODATA: u16 = 42113;
 
-pub(super) fn read(input: &Input) -> Result<Content> {
+/// One page, counted from 1, or else all of them.
+pub(super) fn read(input: &Input, page: Option<usize>) -> Result<Content> {
+    const OVERVIEW_OR_MASK: u32 = 0b101;
     let file = open(input)?;
-    let image = file.ifd(0).map_err(unreadable)?;
+    let kind = |image: &Ifd| tag(image, SUBFILE_TYPE).and_then(TagValue::as_u32).unwrap_or(0);
+    let rest = file.ifds().iter().skip(1).filter(|image| kind(image) & OVERVIEW_OR_MASK == 0);
+    let pages: Vec<_> = [file.ifd(0).map_err(unreadable)?].into_iter().chain(rest).collect();
+    let is_placed =
+        [TIEPOINT, TRANSFORMATION].into_iter().any(|code| tag(pages[0], code).is_some());
+    match page {
+        None if pages.len() > 1 && !is_placed => {
+            Content::stack(pages.len(), |z| read_page(input, &file, pages[z]))
+        }
+        _ => read_page(input, &file, pages[page_index(page.unwrap_or(1), pages.len())?]),
+    }
+}
+
+fn read_page(input: &Input, file: &TiffFile, image: &Ifd) -> Result<Content> {
     let size = checked_size(image, input.len)?;
     let doubles = |code| tag(image, code).and_then(TagValue::as_f64_vec).unwrap_or_default();
     let text = |code| tag(image, code).and_then(TagValue::as_str).unwrap_or_default();
@@ -38,7 +53,7 @@ pub(super) fn read(input: &Input) -> Result<Content> {
         ascii: text(GEO_ASCII).into(),
     };
     let place = tags.georeference()?;
-    let mut content = Content { crs: tags.crs()?, ..cells(&file, image, size, place.is_some())? };
+    let mut content = Content { crs: tags.crs()?, ..cells(file, image, size, place.is_some())? };
     content.place = place;
     content.nodata = text(GDAL_NODATA).trim().parse().ok();
 
@@ -54,8 +69,9 @@ pub(super) fn read(input: &Input) -> Result<Content> {
 
     let is_full_mask =
         |other: &&Ifd| tag(other, SUBFILE_TYPE).and_then(TagValue::as_u32) == Some(4);
-    if let Some(mask) = file.ifds().iter().find(is_full_mask) {
-        content.add_missing(zeros(&file, mask, size, input.len)?);
+    let is_first = file.ifds().first().is_some_and(|first| std::ptr::eq(first, image));
+    if let Some(mask) = is_first.then(|| file.ifds().iter().find(is_full_mask)).flatten() {
+        content.add_missing(zeros(file, mask, size, input.len)?);
     }
     if content.nodata.is_some() {
         content.add_missing(left_out(image, size));

@@ -23,10 +23,12 @@ pub(crate) struct Animation {
 }
 
 impl Canvas<'_> {
-    /// `None` if there is no field to animate.
+    /// `None` if there is no field on a single page to animate.
     pub(crate) fn animation(&self) -> Result<Option<Animation>> {
         self.check()?;
-        let Some(field) = self.field else { return Ok(None) };
+        let Some(field) = self.field.filter(|field| field.shape().depth() == 1) else {
+            return Ok(None);
+        };
         let (shading, mut frame) = (self.shading(field), self.frame());
         let (low, high) = field.range();
         let per_distance = f64::from(FRONT_FRAMES - 1) / high.max(-low).max(f64::MIN_POSITIVE);

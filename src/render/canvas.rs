@@ -7,6 +7,7 @@ use super::ticks::round_step;
 use super::{Figure, Lines, Palette, Raster, backdrop, contours, standoff, theme};
 use crate::error::{Error, Result, positive};
 use crate::grid::{Colour, Path, Picture, Pixel, Point, Size, quantile, require_memory, strided};
+use crate::maze::Sighting;
 use crate::solve::Field;
 
 /// A small picture is enlarged by a whole factor towards this many pixels.
@@ -46,14 +47,15 @@ pub struct Canvas<'a> {
     pub(super) field: Option<&'a Field>,
     pub(super) paths: Vec<&'a Path>,
     pub(super) style: Option<Style>,
-    notices: Vec<(Pixel, f64)>,
+    pub(super) notices: Vec<(Pixel, f64)>,
+    refusal: Option<&'a Sighting>,
     palette: Option<Palette>,
     range: Option<(f64, f64)>,
     interval: Option<f64>,
     period: Option<f64>,
     has_contours: bool,
     has_bands: bool,
-    legend: Option<String>,
+    pub(super) legend: Option<String>,
     path_width: Option<f64>,
 }
 
@@ -103,6 +105,7 @@ impl<'a> Canvas<'a> {
             paths: Vec::new(),
             style: None,
             notices: Vec::new(),
+            refusal: None,
             palette: None,
             range: None,
             interval: None,
@@ -114,7 +117,7 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Shows a field, which must be of the picture's size.
+    /// Shows a field, which must be of the picture's size. A volume is shown by three slices.
     pub fn field(self, field: &'a Field) -> Self {
         Self { field: Some(field), ..self }
     }
@@ -129,6 +132,11 @@ impl<'a> Canvas<'a> {
     pub fn notice(mut self, pixel: Pixel, radius: f64) -> Self {
         self.notices.push((pixel, radius));
         self
+    }
+
+    /// Shows what was seen in place of a route.
+    pub(super) fn refusal(self, refusal: Option<&'a Sighting>) -> Self {
+        Self { refusal, ..self }
     }
 
     /// By default a path is drawn over a photograph, and anything else as a map.
@@ -179,7 +187,14 @@ impl<'a> Canvas<'a> {
     /// Draws everything. Fails if the field's size is not the picture's, or a setting makes no sense.
     pub fn figure(&self) -> Result<Figure> {
         self.check()?;
-        let frame = self.frame();
+        Ok(match (self.refusal, self.field) {
+            (Some(sighting), _) => sighting.figure_over(self.picture),
+            (_, Some(field)) if field.shape().depth() > 1 => self.slices(field),
+            _ => self.draw(self.frame()),
+        })
+    }
+
+    pub(super) fn draw(&self, frame: Frame) -> Figure {
         let is_overlay = self.style.map_or_else(
             || !self.paths.is_empty() && self.picture.is_photo(),
             |style| style == Style::Overlay,
@@ -191,7 +206,7 @@ impl<'a> Canvas<'a> {
         let mut figure = Figure::of(raster.enlarged(frame.zoom as usize));
         self.add_contours(&mut figure, frame);
         self.add_marks(&mut figure, frame, self.route(frame, is_overlay || self.field.is_none()));
-        Ok(figure)
+        figure
     }
 
     pub(super) fn check(&self) -> Result<()> {
@@ -209,6 +224,9 @@ impl<'a> Canvas<'a> {
         }
         let Some(field) = self.field else { return Ok(()) };
         self.picture.size().require_same(field.size())?;
+        if field.shape().depth() > 1 {
+            return Ok(());
+        }
         let frame = self.frame();
         if let Some(interval) = self.interval.filter(|_| self.has_contours) {
             let least = 1.5 * usual_rise(field) / frame.zoom;
@@ -247,7 +265,7 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    fn step(&self, field: &Field) -> f64 {
+    pub(super) fn step(&self, field: &Field) -> f64 {
         self.interval.unwrap_or_else(|| {
             let (low, high) = self.range.unwrap_or_else(|| field.range());
             round_step(high - low, 16.0)
@@ -316,7 +334,7 @@ impl<'a> Canvas<'a> {
         if !route.lines.is_empty() {
             figure.stroke(route);
         }
-        let seeds = self.field.filter(|field| !field.is_signed()).map_or(&[][..], Field::seeds);
+        let seeds = self.field.map_or(&[][..], Field::seeds);
         let mut starts: Vec<_> = seeds
             .iter()
             .take(if seeds.len() > MOST_PINS { 0 } else { MOST_PINS })
@@ -326,7 +344,7 @@ impl<'a> Canvas<'a> {
             self.paths
                 .iter()
                 .map(|path| path.start())
-                .filter(|start| !seeds.iter().any(|seed| seed.pixel.centre() == *start)),
+                .filter(|start| !seeds.iter().any(|seed| seed.pixel == start.pixel())),
         );
         for start in starts {
             figure.pin(frame.place(start), frame.pin_radius(), theme::START);

@@ -19,6 +19,7 @@ mod rasterise;
 mod relief;
 mod results;
 mod shading;
+mod slices;
 mod standoff;
 mod stroke;
 mod study;

@@ -5,11 +5,11 @@ use super::{Canvas, Figure, Palette, Viewpoint};
 use crate::task::{FieldResult, SolveResult, TerrainResult};
 
 impl SolveResult<'_> {
-    /// The field and the paths, with a ring wherever a route failed. With no ends it is just the map:
-    /// [`Sighting::figure_over`](crate::Sighting::figure_over) then says more.
+    /// The field and the paths, with a ring wherever a route failed. With no ends it shows the
+    /// possible ones by their letters.
     pub fn canvas(&self) -> Canvas<'_> {
         let canvas = Canvas::new(self.map.picture());
-        let Ok(trips) = &self.trips else { return canvas };
+        let Ok(trips) = &self.trips else { return canvas.refusal(self.sighting.as_ref()) };
         let mut canvas = canvas.field(&trips.field);
         for target in &trips.targets {
             canvas = match (&target.path, target.narrowest.zip(self.radius)) {

@@ -1,10 +1,10 @@
 //! How much room there is round each pixel, for routes that keep away from the walls.
 
-use super::exact::transform;
+use super::exact::{separable, transform};
 use super::moves::Moves;
 use super::{Problem, bottleneck};
 use crate::error::{Error, Result, not_negative};
-use crate::grid::{Bounds, Grid, Mask, Pixel};
+use crate::grid::{Bounds, Cell, Grid, Lattice, Mask, Metric, Pixel};
 
 /// The place that limits how large a round body can make a trip.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +45,14 @@ impl Clearance {
     /// As [`Clearance::of`], but within `reach` pixels of a door only true walls count, so that a
     /// body can stand in an opening with the blocked ground or the grid's border at its back.
     pub(crate) fn with_doors(problem: &Problem, doors: &[Pixel], reach: usize) -> Self {
+        let lattice = problem.metric().lattice(problem.size());
+        let cell = problem.metric().cell.checked().unwrap_or_default(); // solving reports a bad one
+        if !lattice.is_plane() {
+            return Self {
+                problem: problem.clone(),
+                room: room_in_space(problem.free(), &lattice, cell),
+            };
+        }
         let mut obstacles = problem.free().padded(1).inverted();
         for door in doors {
             for at in Bounds::around(door.step((1, 1)), reach, obstacles.size()).pixels() {
@@ -56,7 +64,6 @@ impl Clearance {
         }
         // The gap between two squares is the distance from one's centre to the other's neighbours.
         let near_walls = obstacles.dilated_once(true).window(Pixel::new(1, 1), problem.size());
-        let cell = problem.metric().cell.checked().unwrap_or_default(); // solving reports a bad one
         Self {
             problem: problem.clone(),
             room: transform::distances(&near_walls, cell, |gap| gap as f32),
@@ -67,7 +74,7 @@ impl Clearance {
     pub fn keeping(&self, radius: f64) -> Result<Problem> {
         let radius = not_negative("a radius", radius)? as f32;
         let metric = self.problem.metric();
-        let is_usual = |cell: &crate::grid::Cell| (cell.dx / metric.cell.dx - 1.0).abs() < 0.02;
+        let is_usual = |cell: &Cell| (cell.dx / metric.cell.dx - 1.0).abs() < 0.02;
         if !metric.rows.iter().flat_map(|rows| rows.iter()).all(is_usual) {
             return Err(Error::invalid(
                 "a radius needs cells of one size, and this map's differ from row to row",
@@ -91,10 +98,13 @@ impl Clearance {
             .speed(Grid::from_fn(size, |pixel| f64::from(pull(self.room[pixel])) * relative(pixel)))
     }
 
-    /// The narrowest place on the roomiest way between two pixels; `None` if there is no way at all.
+    /// The narrowest place on the roomiest way between two pixels; `None` if there is no way at all,
+    /// and in a volume or where the top is joined to the bottom.
     pub fn narrowest(&self, from: impl Into<Pixel>, to: impl Into<Pixel>) -> Option<Narrowest> {
         let (from, to, size) = (from.into(), to.into(), self.room.size());
-        let at_start = self.room.get(from).filter(|_| size.contains(to))?;
+        let Metric { depth, wraps, .. } = *self.problem.metric();
+        let at_start =
+            self.room.get(from).filter(|_| size.contains(to) && depth == 1 && !wraps[1])?;
         let room = self.room.values();
         let tightness = |index: usize| f64::from(f32::MAX.to_bits() - room[index].to_bits());
         // Only the first four steps: a diagonal one would skip the pixels beside it.
@@ -104,4 +114,17 @@ impl Clearance {
         let pixel = if at_start < self.room[gate] { from } else { gate };
         Some(Narrowest { radius: self.room[pixel].into(), pixel })
     }
+}
+
+/// The room in a volume, or in a grid with seams. A border with no seam is wall.
+fn room_in_space(free: &Mask, lattice: &Lattice, cell: Cell) -> Grid<f32> {
+    let widen = |near: Mask, axis: usize| lattice.dilated_along(&near, axis..axis + 1);
+    let borders = Mask::from_fn(free.size(), |pixel| {
+        let voxel = lattice.shape.voxel(pixel);
+        (0..2 * lattice.axes())
+            .any(|side| lattice.step(voxel, side / 2, [-1, 1][side % 2]).is_none())
+    });
+    let near_walls = (0..lattice.axes()).fold(free.inverted(), widen).union(&borders);
+    let most = cell.span(lattice.sides.map(|side| side as f64));
+    separable::distances(&near_walls, lattice, cell).map(|gap| gap.min(most) as f32)
 }

@@ -27,6 +27,7 @@ pub(super) fn disc(setup: &Setup, source: Pixel, radius: usize) -> Result<Disc> 
         open: &open,
         speed: None,
         seeds: &[Seed { pixel: centre, start: 0.0 }],
+        edge: &[],
         shapes: None,
         limit: reach + 2.0 * cell.longer_side(),
         targets: &[],

@@ -5,11 +5,13 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use super::Problem;
-use super::problem::ResolvedSources;
 use super::setup::{Seed, source_mask};
 use super::solution::{BackPointers, Solved, Values};
+use super::sources::Resolved;
 use crate::error::Result;
-use crate::grid::{Cell, Grid, Mask, Metric, Pixel, Size, cached, rows_per_task};
+use crate::grid::{
+    Buffer, Cell, Grid, Lattice, Mask, Metric, Pixel, Shape, Size, cached, rows_per_task,
+};
 use crate::simd::vectorised;
 
 /// The distance from the nearest source to every pixel, or the time where there is a speed map.
@@ -18,7 +20,7 @@ use crate::simd::vectorised;
 #[derive(Debug)]
 pub struct Field {
     pub(super) problem: Problem,
-    pub(super) sources: ResolvedSources,
+    pub(super) sources: Resolved,
     pub(super) solution: Solved,
     /// Anything further is taken as unreached.
     pub(super) limit: f64,
@@ -34,6 +36,11 @@ impl Field {
         self.problem.size()
     }
 
+    /// The sides of the volume. A single page has a depth of 1.
+    pub fn shape(&self) -> Shape {
+        self.problem.shape()
+    }
+
     /// The size of a pixel.
     pub fn cell(&self) -> Cell {
         self.metric().cell
@@ -43,7 +50,7 @@ impl Field {
     pub fn get(&self, pixel: impl Into<Pixel>) -> f64 {
         let pixel = pixel.into();
         let distance = self.unsigned(pixel);
-        let is_inside = self.problem.inside().is_some_and(|inside| inside.get(pixel));
+        let is_inside = self.sources.inside.as_ref().is_some_and(|inside| inside.get(pixel));
         if is_inside { -distance } else { distance }
     }
 
@@ -52,11 +59,57 @@ impl Field {
         Grid::from_rows(self.size(), |y, row| self.read_row(y, row))
     }
 
+    /// As [`Field::to_grid`] with no copy, if the field is stored just so. A volume with no limit and no sign is.
+    pub fn as_grid(&self) -> Option<&Grid<f64>> {
+        match &self.solution.values {
+            Values::Rows(grid) if self.limit == f64::MAX && !self.is_signed() => Some(grid),
+            _ => None,
+        }
+    }
+
     /// As [`Field::to_grid`], in the field's own memory where the method allows.
     pub fn into_grid(self) -> Grid<f64> {
-        match self.solution.values {
-            Values::Rows(grid) if self.limit == f64::MAX && !self.is_signed() => grid,
-            _ => self.to_grid(),
+        let Values::Rows(mut grid) = self.solution.values else { return self.to_grid() };
+        let (width, inside) = (grid.size().width, self.sources.inside.as_ref());
+        let rows = grid.values_mut().par_chunks_mut(width).with_min_len(rows_per_task(width));
+        rows.enumerate().for_each(|(y, row)| {
+            cut_off(row, self.limit);
+            negate(row, inside, y);
+        });
+        grid
+    }
+
+    /// The same field with no negative distances.
+    #[must_use]
+    pub fn without_sign(mut self) -> Self {
+        (self.sources.inside, self.range) = (None, OnceLock::new());
+        self
+    }
+
+    /// One plane of a volume, across this axis at this column, row or page. Its x and y are the
+    /// other two axes, in their order.
+    pub(crate) fn slice(&self, axis: usize, at: usize) -> Self {
+        let (shape, [across, down]) = (self.shape(), [[1, 2], [0, 2], [0, 1]][axis]);
+        let size = Size { width: shape.sides()[across], height: shape.sides()[down] };
+        let own = |pixel: Pixel| {
+            let mut voxel = [at; 3];
+            (voxel[across], voxel[down]) = (pixel.x, pixel.y);
+            shape.stack(voxel)
+        };
+        let cut = |mask: &Mask| Mask::from_fn(size, |pixel| mask.get(own(pixel)));
+        let values = Values::Rows(Grid::from_fn(size, |pixel| self.unsigned(own(pixel))));
+        Self {
+            problem: Problem::new(cut(self.walls())),
+            sources: Resolved {
+                seeds: Arc::default(),
+                edge: Buffer::zeroed(0),
+                shapes: self.shapes().map(cut),
+                inside: self.sources.inside.as_ref().map(cut),
+            },
+            solution: Solved { values, back_pointers: BackPointers::Gradient },
+            source_mask: OnceLock::new(),
+            range: self.range().into(),
+            ..*self
         }
     }
 
@@ -111,9 +164,7 @@ impl Field {
     /// Copies one row into `row`, which is as long as the field is wide.
     pub(crate) fn read_row(&self, y: usize, row: &mut [f64]) {
         self.read_unsigned_row(y, row);
-        for run in self.problem.inside().iter().flat_map(|inside| inside.runs(y)) {
-            row[run].iter_mut().for_each(|value| *value = -*value);
-        }
+        negate(row, self.sources.inside.as_ref(), y);
     }
 
     pub(crate) fn read_unsigned_row(&self, y: usize, row: &mut [f64]) {
@@ -121,11 +172,7 @@ impl Field {
             Values::Rows(grid) => row.copy_from_slice(grid.row(y)),
             Values::Blocks(blocks) => blocks.read_row(y, row),
         }
-        let limit = self.limit;
-        if limit < f64::MAX {
-            row.iter_mut()
-                .for_each(|value| *value = if *value <= limit { *value } else { f64::INFINITY });
-        }
+        cut_off(row, self.limit);
     }
 
     /// A grid with `convert` applied to each distance.
@@ -149,12 +196,29 @@ impl Field {
 
     /// Every source pixel, single or drawn.
     pub(crate) fn sources(&self) -> &Mask {
-        self.source_mask.get_or_init(|| source_mask(self.size(), self.seeds(), self.shapes()))
+        let seeds = self.seeds().iter().chain(self.edge()).copied();
+        self.source_mask.get_or_init(|| source_mask(self.size(), seeds, self.shapes()))
     }
 
     /// The single sources, in the order that they were added.
     pub(crate) fn seeds(&self) -> &[Seed] {
         &self.sources.seeds
+    }
+
+    /// The sources on both sides of an edge or a contour.
+    pub(crate) fn edge(&self) -> &[Seed] {
+        &self.sources.edge
+    }
+
+    /// The step from a source pixel's centre to the source itself.
+    pub(crate) fn off_centre(&self, source: Pixel) -> [f64; 3] {
+        let points = self.problem.given_sources().off_centre.iter();
+        let here = points.filter(|(i, _)| self.seeds()[*i].pixel == source);
+        here.min_by_key(|(i, _)| self.seeds()[*i].start.to_bits()).map_or([0.0; 3], |point| point.1)
+    }
+
+    pub(crate) fn lattice(&self) -> Lattice {
+        self.metric().lattice(self.size())
     }
 
     /// The drawn sources.
@@ -164,7 +228,7 @@ impl Field {
 
     /// Each set of drawn sources as it was given, and how many single sources came before it.
     pub(crate) fn shape_sets(&self) -> &[(usize, Arc<Mask>)] {
-        self.problem.shape_sets()
+        &self.problem.given_sources().shapes
     }
 
     pub(crate) fn shared_walls(&self) -> Arc<Mask> {
@@ -184,7 +248,20 @@ impl Field {
     }
 
     pub(crate) fn is_signed(&self) -> bool {
-        self.problem.inside().is_some()
+        self.sources.inside.is_some()
+    }
+}
+
+fn cut_off(row: &mut [f64], limit: f64) {
+    if limit < f64::MAX {
+        row.iter_mut()
+            .for_each(|value| *value = if *value <= limit { *value } else { f64::INFINITY });
+    }
+}
+
+fn negate(row: &mut [f64], inside: Option<&Mask>, y: usize) {
+    for run in inside.into_iter().flat_map(|inside| inside.runs(y)) {
+        row[run].iter_mut().for_each(|value| *value = -*value);
     }
 }
 

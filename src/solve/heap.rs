@@ -4,94 +4,91 @@
 //! improved, so it is settled, and its neighbours get new trial times from the pixels round
 //! them. A pixel may be on the heap several times; its first pop is the one that counts.
 
-use super::eikonal::{self, Stencil};
+use super::arrival::arrival;
 use super::second_order::SecondOrder;
 use super::{MinHeap, Setup};
 use crate::error::Result;
-use crate::grid::{Cell, Grid, Pixel, SIDES};
+use crate::grid::{Grid, Lattice, Pixel};
 
 /// A pixel is a wall (0), open to a new time, a source that must keep its own, or settled.
 const OPEN: u8 = 1;
 const FIXED: u8 = 2;
 const SETTLED: u8 = 3;
-
-/// Times and states row by row, with a border of wall so that no step needs a test of bounds.
-struct Pixels<'a> {
-    times: &'a mut [f64],
-    states: &'a mut [u8],
-    stride: usize,
-}
-
-const BORDER: usize = 2;
+const STATE: u8 = 3;
+/// Set where a pixel's neighbours, two steps each way, may lie beyond a border or across a seam.
+const NEAR_BORDER: u8 = 4;
 
 pub(super) fn march(setup: &Setup, second_order: Option<&SecondOrder>) -> Result<Grid<f64>> {
-    let open = setup.open.padded(BORDER);
-    let (padded, total) = (open.size(), open.count());
-    let mut times = Grid::filled(padded, f64::INFINITY);
-    let mut states = Grid::from_rows(padded, |y, row| open.stamp(y, row, OPEN));
-    let pixels =
-        Pixels { times: times.values_mut(), states: states.values_mut(), stride: padded.width };
+    match setup.lattice().sides {
+        [_, 1, 1] => march_in::<1>(setup, second_order),
+        [_, _, 1] => march_in::<2>(setup, second_order),
+        _ => march_in::<3>(setup, second_order),
+    }
+}
 
-    let place = |pixel: Pixel| padded.index(Pixel::new(pixel.x + BORDER, pixel.y + BORDER));
+fn march_in<const N: usize>(
+    setup: &Setup,
+    second_order: Option<&SecondOrder>,
+) -> Result<Grid<f64>> {
+    let (size, lattice, total) = (setup.size(), setup.lattice(), setup.open.count());
+    let (mut grid, mut states) =
+        (Grid::filled(size, f64::INFINITY), first_states(setup, &lattice, N));
+    let (times, states) = (grid.values_mut(), states.values_mut());
     let mut trial = MinHeap::default();
     for seed in setup.all_seeds() {
-        let index = place(seed.pixel);
-        pixels.times[index] = pixels.times[index].min(seed.start);
-        pixels.states[index] = if second_order.is_some() { FIXED } else { OPEN };
+        let index = size.index(seed.pixel);
+        times[index] = times[index].min(seed.start);
+        if second_order.is_some() {
+            states[index] = states[index] & NEAR_BORDER | FIXED;
+        }
         trial.push(seed.start, index);
     }
 
+    let neighbours = |index: usize, state: u8| {
+        move |axis: usize, steps: isize| match state & NEAR_BORDER {
+            0 => index.wrapping_add_signed(steps * lattice.strides[axis] as isize),
+            _ => lattice.neighbour(index, axis, steps),
+        }
+    };
     let (mut done, mut limit) = (0usize, setup.limit);
     while let Some((_, index)) = trial.pop_up_to(limit) {
-        if std::mem::replace(&mut pixels.states[index], SETTLED) == SETTLED {
+        let state = states[index];
+        if state & STATE == SETTLED {
             continue;
         }
-        for (dx, dy) in SIDES {
-            let next = index.wrapping_add_signed(dy * pixels.stride as isize + dx);
-            if pixels.states[next] == OPEN {
-                let time = pixels.arrival(next, setup, second_order);
-                if time < pixels.times[next] {
-                    pixels.times[next] = time;
-                    trial.push(time, next);
-                }
+        states[index] |= SETTLED;
+        for side in 0..2 * N {
+            let next = neighbours(index, state)(side / 2, [-1, 1][side % 2]);
+            let Some(&state) = states.get(next).filter(|&state| state & STATE == OPEN) else {
+                continue;
+            };
+            // A trial time is an upper bound, which does first order no harm, but extrapolates wrongly.
+            let is_known = |at: usize| second_order.is_none() || states[at] & FIXED != 0;
+            let known = |at: usize| {
+                times.get(at).filter(|_| is_known(at)).map_or(f64::INFINITY, |&time| time)
+            };
+            let time = arrival::<N>(setup, second_order, next, neighbours(next, state), known);
+            if time < times[next] {
+                times[next] = time;
+                trial.push(time, next);
             }
         }
         done += 1;
         if done.is_multiple_of(1 << 12) {
-            limit = setup.horizon(|target| pixels.times[place(target)]);
+            limit = setup.horizon(|target| times[size.index(target)]);
             setup.progress.report(done, total)?;
         }
     }
-    Ok(times.cropped(Pixel::new(BORDER, BORDER), setup.size()))
+    Ok(grid)
 }
 
-impl Pixels<'_> {
-    /// When the front reaches a pixel, as far as its neighbours can tell.
-    #[inline]
-    fn arrival(&self, index: usize, setup: &Setup, second_order: Option<&SecondOrder>) -> f64 {
-        let pixel = || Pixel::new(index % self.stride - BORDER, index / self.stride - BORDER);
-        let f = if setup.speed.is_some() { setup.slowness(pixel()) } else { 1.0 };
-        let Cell { dx, dy } =
-            if setup.metric.rows.is_some() { setup.metric.at(pixel().y) } else { setup.cell() };
-        if let Some(second_order) = second_order {
-            // A trial time is an upper bound, which does first order no harm, but extrapolates wrongly.
-            let settled =
-                |at: usize| if self.states[at] == SETTLED { self.times[at] } else { f64::INFINITY };
-            let axis = |step: usize| Stencil {
-                near: [settled(index - step), settled(index + step)],
-                far: [settled(index - 2 * step), settled(index + 2 * step)],
-            };
-            return eikonal::second_order(
-                axis(1),
-                axis(self.stride),
-                f,
-                dx,
-                dy,
-                second_order.smooth.get(pixel()).into(),
-            );
-        }
-        let [a, b] = [1, self.stride]
-            .map(|step| eikonal::min(self.times[index - step], self.times[index + step]));
-        if dx == dy { eikonal::square(a, b, f * dx) } else { eikonal::anisotropic(a, b, f, dx, dy) }
-    }
+fn first_states(setup: &Setup, lattice: &Lattice, axes: usize) -> Grid<u8> {
+    Grid::from_rows(setup.size(), |y, row| {
+        setup.open.stamp(y, row, OPEN);
+        let voxel = lattice.shape.voxel(Pixel::new(0, y));
+        let is_near = |axis: usize| voxel[axis] < 2 || voxel[axis] + 2 >= lattice.sides[axis];
+        let depth = if (1..axes).any(is_near) { row.len() } else { 2 };
+        row.iter_mut().take(depth).for_each(|state| *state |= NEAR_BORDER);
+        row.iter_mut().rev().take(2).for_each(|state| *state |= NEAR_BORDER);
+    })
 }

@@ -56,7 +56,22 @@ impl Method {
                 "the exact method needs cells of one size, and this map's differ from row to row",
             ));
         }
+        let lattice = setup.lattice();
+        let refusal = match self {
+            Self::Exact if !setup.off_centre.is_empty() => Some("needs sources at whole pixels"),
+            Self::Exact if !lattice.is_plane() && !super::exact::is_transform(setup) => {
+                Some("takes no walls, edges or late starts in a volume or across a seam")
+            }
+            Self::Dijkstra if lattice.is_volume() || lattice.wraps[1] => {
+                Some("works on a single page, and wraps only from side to side")
+            }
+            _ => None,
+        };
+        if let Some(refusal) = refusal {
+            return Err(Error::invalid(format!("the {self} method {refusal}; use fmm or fmm2")));
+        }
         let bytes_per_pixel = match self {
+            _ if !lattice.is_plane() => 10,
             Self::Fmm | Self::Heap | Self::Dijkstra => 10,
             Self::Fmm2 if setup.speed.is_none() => 10,
             Self::Fmm2 | Self::Exact => 14,

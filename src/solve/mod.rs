@@ -3,6 +3,7 @@
 //! A [`Problem`] goes in, a [`Method`] picks one of the solvers here, and a [`Field`] comes out.
 //! [`run`] joins them up: it lends the problem to the solver as a [`Setup`].
 
+mod arrival;
 mod bottleneck;
 mod buckets;
 mod clearance;
@@ -12,6 +13,7 @@ pub(crate) mod exact;
 mod factored;
 mod field;
 mod heap;
+mod level_set;
 mod method;
 pub(crate) mod moves;
 mod problem;
@@ -20,7 +22,9 @@ mod run;
 mod second_order;
 mod setup;
 mod solution;
+mod sources;
 mod speed;
+mod straight;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tiled;
@@ -29,6 +33,7 @@ pub(crate) use bottleneck::bottleneck;
 pub(crate) use buckets::Buckets;
 pub use clearance::{Clearance, Narrowest};
 pub use field::Field;
+pub(crate) use level_set::LevelSet;
 pub use method::Method;
 pub use problem::Problem;
 pub(crate) use queue::MinHeap;

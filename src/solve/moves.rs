@@ -26,7 +26,7 @@ impl Columns {
     pub const KINDS: usize = 1 + 2 * REACH;
 
     pub fn new(width: usize, metric: &Metric) -> Self {
-        Self { width, wraps: metric.wraps && width > 2 * REACH }
+        Self { width, wraps: metric.wraps[0] && width > 2 * REACH }
     }
 
     #[inline]

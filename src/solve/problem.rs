@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::setup::{Seed, Setup};
+use super::sources::{Resolved, Sources};
 use super::speed::{Speed, SpeedRange};
 use crate::error::{Error, Result, not_negative};
-use crate::grid::{Cell, Coverage, Grid, Mask, Metric, Numbers, NumbersRef, Pixel, Size};
+use crate::grid::{Cell, Coverage, Grid, Mask, Metric, Numbers, Pixel, Shape, Size};
 use crate::progress::{Progress, Verdict};
 
 /// Walls, sources and how to measure between them. Clones share their grids, and the setters may be
@@ -34,11 +35,7 @@ pub struct Problem {
     ground: Masks,
     speeds: Option<(Arc<Numbers>, SpeedRange)>,
     metric: Metric,
-    seeds: Arc<Vec<Seed>>,
-    /// Each set of drawn sources, and how many single sources came before it.
-    shapes: Vec<(usize, Arc<Mask>)>,
-    /// The ink whose edge is a source.
-    ink: Option<Arc<Coverage>>,
+    sources: Sources,
     limit: f64,
     targets: Vec<Pixel>,
     progress: Progress,
@@ -61,13 +58,6 @@ impl Masks {
     }
 }
 
-/// A problem's sources as they are once all its parts are known.
-#[derive(Debug)]
-pub(super) struct ResolvedSources {
-    pub seeds: Arc<Vec<Seed>>,
-    pub shapes: Option<Mask>,
-}
-
 impl Problem {
     /// A problem with these walls and no source yet.
     pub fn new(walls: Mask) -> Self {
@@ -77,9 +67,7 @@ impl Problem {
             ground,
             speeds: None,
             metric: Metric::default(),
-            seeds: Arc::default(),
-            shapes: Vec::new(),
-            ink: None,
+            sources: Sources::default(),
             limit: f64::MAX,
             targets: Vec::new(),
             progress: Progress::default(),
@@ -91,10 +79,30 @@ impl Problem {
         Self::new(Mask::empty(size))
     }
 
+    /// A problem in a volume, with these walls and no source yet. Fails unless they have its
+    /// [stacked](Shape::stacked) size.
+    ///
+    /// ```
+    /// use isofront::{Mask, Method, Problem, Shape};
+    ///
+    /// let shape = Shape::new(40, 30, 20)?;
+    /// let problem = Problem::volume(shape, Mask::empty(shape.stacked()))?;
+    /// let field = problem.source(shape.pixel([1, 1, 1])?)?.solve(Method::Exact)?;
+    /// assert_eq!(field.get(shape.pixel([3, 4, 7])?), 7.0);
+    /// # Ok::<(), isofront::Error>(())
+    /// ```
+    pub fn volume(shape: Shape, walls: Mask) -> Result<Self> {
+        shape.stacked().require_same(walls.size())?;
+        Ok(Self::new(walls).measured_by(Metric { depth: shape.depth(), ..Metric::default() }))
+    }
+
     /// The distance from the edge of some ink, negative inside it. The grid's border is no edge.
     pub fn signed(coverage: &Coverage, cell: Cell) -> Self {
         let ground = Self::open_ground(coverage.inside().size()).cell(cell);
-        Self { ink: Some(Arc::new(coverage.clone())), ..ground }
+        Self {
+            sources: Sources { ink: Some(Arc::new(coverage.clone())), ..Sources::default() },
+            ..ground
+        }
     }
 
     /// Adds a source at distance 0. Fails if it is on a wall or beyond the grid.
@@ -109,14 +117,26 @@ impl Problem {
             pixel: self.require_open(pixel.into())?,
             start: not_negative("a start", start)?,
         };
-        Arc::make_mut(&mut self.seeds).push(seed);
+        Arc::make_mut(&mut self.sources.seeds).push(seed);
         Ok(self)
+    }
+
+    /// Adds a source at `[x, y, z]`, which may lie between pixels. On a single page, z is 0.
+    pub fn source_at(mut self, point: [f64; 3]) -> Result<Self> {
+        let nearest = point.map(|at| (at + 0.5).floor());
+        let voxel = nearest.map(|at| if at.is_nan() { usize::MAX } else { at as isize as usize });
+        let step = std::array::from_fn(|axis| point[axis] - nearest[axis]);
+        if step != [0.0; 3] {
+            Arc::make_mut(&mut self.sources.off_centre).push((self.sources.seeds.len(), step));
+        }
+        let pixel = self.shape().pixel(voxel)?;
+        self.source(pixel)
     }
 
     /// Makes a source of every pixel of `shapes` that is not on a wall.
     pub fn sources(mut self, shapes: &Mask) -> Result<Self> {
         self.size().require_same(shapes.size())?;
-        self.shapes.push((self.seeds.len(), Arc::new(shapes.clone())));
+        self.sources.shapes.push((self.sources.seeds.len(), Arc::new(shapes.clone())));
         Ok(self)
     }
 
@@ -127,24 +147,29 @@ impl Problem {
     }
 
     pub(crate) fn shared_speed(self, speeds: Arc<Numbers>) -> Result<Self> {
-        let range = Speed::new(speeds.view())?.range;
-        let stopped = self.stopped_by(speeds.view())?;
+        let speed = Speed::new(speeds.view())?;
+        let (range, stopped) = (speed.range, self.stopped_by(speed)?);
         Ok(Self { speeds: Some((speeds, range)), ..stopped })
     }
 
     /// With no speeds of its own, and with walls where these are 0.
-    pub(super) fn stopped_by(self, speeds: NumbersRef) -> Result<Self> {
-        self.size().require_same(speeds.size())?;
-        Ok(Self {
-            ground: self.bare.with_walls(&speeds.mask(|speed| speed == 0.0)),
-            speeds: None,
-            ..self
-        })
+    pub(super) fn stopped_by(self, speed: Speed) -> Result<Self> {
+        self.size().require_same(speed.values.size())?;
+        let stopped = speed.range.has_zero.then(|| speed.values.mask(|speed| speed == 0.0));
+        let ground = stopped.map_or(self.bare.clone(), |stopped| self.bare.with_walls(&stopped));
+        Ok(Self { ground, speeds: None, ..self })
     }
 
     /// Sets the size of a pixel. The default is 1 by 1.
     pub fn cell(self, cell: Cell) -> Self {
-        self.measured_by(cell.into())
+        let metric = Metric { cell, rows: None, ..self.metric };
+        self.measured_by(metric)
+    }
+
+    /// Says for x, y and z whether the grid's two ends are joined, so that fronts and paths cross there.
+    pub fn wrap(mut self, axes: [bool; 3]) -> Self {
+        self.metric.wraps = axes;
+        self
     }
 
     pub(crate) fn measured_by(self, metric: Metric) -> Self {
@@ -169,7 +194,8 @@ impl Problem {
         self.reporting_to(Progress::new(callback))
     }
 
-    pub(crate) fn reporting_to(self, progress: Progress) -> Self {
+    /// As [`Problem::progress`], with a callback that is already wrapped.
+    pub fn reporting_to(self, progress: Progress) -> Self {
         Self { progress, ..self }
     }
 
@@ -200,6 +226,11 @@ impl Problem {
         self.ground.open.size()
     }
 
+    /// The sides of the volume. A single page has a depth of 1.
+    pub fn shape(&self) -> Shape {
+        Shape::of_stack(self.size(), self.metric.depth)
+    }
+
     /// The pixels that are walls.
     pub fn walls(&self) -> &Mask {
         &self.ground.walls
@@ -222,44 +253,17 @@ impl Problem {
         self.speeds.as_ref().map(|(values, range)| Speed { values: values.view(), range: *range })
     }
 
-    /// In a signed problem, the pixels whose distance is negative.
-    pub(super) fn inside(&self) -> Option<&Mask> {
-        self.ink.as_deref().map(Coverage::inside)
-    }
-
-    pub(super) fn shape_sets(&self) -> &[(usize, Arc<Mask>)] {
-        &self.shapes
+    pub(super) fn given_sources(&self) -> &Sources {
+        &self.sources
     }
 
     pub(super) fn unlimited(self) -> Self {
         Self { limit: f64::MAX, ..self }
     }
 
-    /// Fails if there are none, or one has been blocked since it was added.
-    pub(super) fn resolve_sources(&self, speed: Option<Speed>) -> Result<ResolvedSources> {
-        self.metric.cell.checked()?;
-        self.seeds.iter().try_for_each(|seed| self.require_open(seed.pixel).map(drop))?;
-        let mut seeds = self.seeds.clone();
-        if let Some(ink) = &self.ink {
-            let seed = |pixel: Pixel, distance: f64| {
-                let speed = speed.map_or(1.0, |speed| speed.values.at(self.size().index(pixel)));
-                Seed { pixel, start: distance / speed }
-            };
-            let mut edge = ink.edge(|row| self.metric.at(row), seed, self.free());
-            edge.splice(0..0, seeds.iter().copied());
-            seeds = Arc::new(edge);
-        }
-        let free_shapes = self.shapes.iter().map(|(_, shapes)| shapes.intersection(self.free()));
-        let shapes = free_shapes.reduce(|all, more| all.union(&more)).filter(|all| !all.is_empty());
-        if seeds.is_empty() && shapes.is_none() {
-            return Err(Error::NoSource);
-        }
-        Ok(ResolvedSources { seeds, shapes })
-    }
-
     pub(super) fn setup<'a>(
         &'a self,
-        sources: &'a ResolvedSources,
+        sources: &'a Resolved,
         speed: Option<Speed<'a>>,
     ) -> Setup<'a> {
         Setup {
@@ -268,7 +272,9 @@ impl Problem {
             metric: &self.metric,
             seeds: &sources.seeds,
             shapes: sources.shapes.as_ref(),
-            is_signed: self.ink.is_some(),
+            off_centre: &self.sources.off_centre,
+            edge: &sources.edge,
+            inside: sources.inside.as_ref().filter(|inside| !inside.is_empty()),
             limit: self.limit,
             targets: &self.targets,
             progress: &self.progress,
@@ -278,10 +284,15 @@ impl Problem {
     /// The same problem with each pixel cut into `factor` × `factor`. An odd factor keeps a source's
     /// centre a centre.
     pub(crate) fn refined(&self, factor: usize) -> Result<Self> {
-        let size = self.size().enlarged(factor).checked()?;
+        if self.metric.depth > 1 || !self.sources.off_centre.is_empty() {
+            return Err(Error::invalid(
+                "only a single page with sources on its pixels can be refined",
+            ));
+        }
+        let (size, sources) = (self.size().enlarged(factor).checked()?, &self.sources);
         let finer = |mask: &Mask| mask.enlarged(factor, size);
         let middle = |at: Pixel| Pixel::new(at.x * factor + factor / 2, at.y * factor + factor / 2);
-        let part = |cell: Cell| Cell { dx: cell.dx / factor as f64, dy: cell.dy / factor as f64 };
+        let part = |cell: Cell| Cell::flat(cell.dx / factor as f64, cell.dy / factor as f64);
         let rows = (0..size.height).map(|y| part(self.metric.at(y / factor)));
         let fine = Self {
             metric: Metric {
@@ -289,15 +300,22 @@ impl Problem {
                 rows: self.metric.rows.as_ref().map(|_| rows.collect()),
                 ..self.metric
             },
-            seeds: Arc::new(
-                self.seeds.iter().map(|seed| Seed { pixel: middle(seed.pixel), ..*seed }).collect(),
-            ),
-            shapes: self
-                .shapes
-                .iter()
-                .map(|(after, shapes)| (*after, Arc::new(finer(shapes))))
-                .collect(),
-            ink: self.inside().map(|inside| Arc::new(finer(inside).into())),
+            sources: Sources {
+                seeds: Arc::new(
+                    sources
+                        .seeds
+                        .iter()
+                        .map(|seed| Seed { pixel: middle(seed.pixel), ..*seed })
+                        .collect(),
+                ),
+                off_centre: Arc::default(),
+                shapes: sources
+                    .shapes
+                    .iter()
+                    .map(|(after, shapes)| (*after, Arc::new(finer(shapes))))
+                    .collect(),
+                ink: sources.ink.as_ref().map(|ink| Arc::new(finer(ink.inside()).into())),
+            },
             limit: self.limit,
             targets: self.targets.iter().copied().map(middle).collect(),
             progress: self.progress.clone(),
@@ -312,7 +330,7 @@ impl Problem {
         if self.free().get(self.size().require(pixel)?) {
             Ok(pixel)
         } else {
-            Err(Error::OnWall(pixel))
+            Err(self.shape().on_wall(pixel))
         }
     }
 }

@@ -2,18 +2,19 @@
 
 use fearless_simd::Level;
 
+use super::level_set::Signs;
 use super::second_order::{SecondOrder, Start};
 use super::setup::Setup;
 use super::solution::{BackPointers, Solved, Values};
 use super::speed::Speed;
-use super::{Field, Method, Problem, dijkstra, exact, heap, tiled};
+use super::{Field, Method, Problem, dijkstra, exact, heap, straight, tiled};
 use crate::error::Result;
 use crate::grid::NumbersRef;
 
 impl Problem {
     /// Computes the distance to every pixel. The result is the same for any number of threads.
     pub fn solve(&self, method: Method) -> Result<Field> {
-        self.solve_by(self.own_speed(), |setup| run(method, setup))
+        self.solve_by(self.own_speed(), None, |setup| run(method, setup))
     }
 
     /// As [`Problem::speed`] and then [`Problem::solve`], with speeds that are only borrowed.
@@ -33,7 +34,37 @@ impl Problem {
         method: Method,
     ) -> Result<Field> {
         let speed = Speed::new(speeds.into())?;
-        self.clone().stopped_by(speed.values)?.solve_by(Some(speed), |setup| run(method, setup))
+        self.clone().stopped_by(speed)?.solve_by(Some(speed), None, |setup| run(method, setup))
+    }
+
+    /// Measures from the zero contour of a level set too, which is placed between the pixels. The
+    /// field has the level set's sign, and where that is NaN the ground is blocked. Any `speeds`
+    /// are borrowed, and replace the problem's own.
+    ///
+    /// ```
+    /// use isofront::{GridRef, Method, Problem, Size};
+    ///
+    /// let (size, levels) = (Size::new(4, 1)?, [-9.0, -1.0, 3.0, 4.0]);
+    /// let levels = GridRef::new(size, &levels)?;
+    /// let field = Problem::open_ground(size).solve_level_set(levels, None, Method::Fmm)?;
+    /// assert_eq!(field.to_grid().values(), [-1.25, -0.25, 0.75, 1.75]);
+    /// # Ok::<(), isofront::Error>(())
+    /// ```
+    pub fn solve_level_set<'a>(
+        &self,
+        levels: impl Into<NumbersRef<'a>>,
+        speeds: Option<NumbersRef>,
+        method: Method,
+    ) -> Result<Field> {
+        let levels = levels.into();
+        self.size().require_same(levels.size())?;
+        let (signs, speed) = (Signs::of(levels), speeds.map(Speed::new).transpose()?);
+        let mut problem = self.clone().avoiding(&signs.undefined)?;
+        if let Some(speed) = speed {
+            problem = problem.stopped_by(speed)?;
+        }
+        let speed = speed.or(self.own_speed());
+        problem.solve_by(speed, Some((levels, signs)), |setup| run(method, setup))
     }
 
     /// Has a solver of the caller's own make the field.
@@ -41,15 +72,16 @@ impl Problem {
         &self,
         solver: impl FnOnce(&Setup) -> Result<Solved>,
     ) -> Result<Field> {
-        self.solve_by(self.own_speed(), solver)
+        self.solve_by(self.own_speed(), None, solver)
     }
 
     fn solve_by(
         &self,
         speed: Option<Speed>,
+        level_set: Option<(NumbersRef, Signs)>,
         solver: impl FnOnce(&Setup) -> Result<Solved>,
     ) -> Result<Field> {
-        let sources = self.resolve_sources(speed)?;
+        let sources = self.given_sources().resolve(self.free(), self.metric(), speed, level_set)?;
         let setup = self.setup(&sources, speed);
         let solution = solver(&setup)?;
         setup.progress.report(1, 1)?;
@@ -68,8 +100,11 @@ impl Problem {
 fn run(method: Method, setup: &Setup) -> Result<Solved> {
     method.check(setup)?;
     let values = match method {
-        Method::Fmm => march(setup, None)?,
-        Method::Heap => Values::Rows(heap::march(setup, None)?),
+        Method::Fmm => march(&Setup { seeds: &straight::with_corners(setup), ..*setup }, None)?,
+        Method::Heap => Values::Rows(heap::march(
+            &Setup { seeds: &straight::with_corners(setup), ..*setup },
+            None,
+        )?),
         Method::Fmm2 => {
             let start = Start::new(setup, |opening| march(opening, None))?;
             march(
@@ -86,7 +121,7 @@ fn run(method: Method, setup: &Setup) -> Result<Solved> {
 /// The tiles where they can do the job, and otherwise the heap, which gives the same field.
 fn march(setup: &Setup, second_order: Option<&SecondOrder>) -> Result<Values> {
     Ok(match tiled::march(setup, second_order, Level::new())? {
-        Some(blocks) => Values::Blocks(blocks),
+        Some(values) => values,
         None => Values::Rows(heap::march(setup, second_order)?),
     })
 }

@@ -22,24 +22,27 @@ pub(crate) struct SpeedRange {
     pub least: f64,
     pub typical: f64,
     pub greatest: f64,
+    pub has_zero: bool,
 }
 
 impl<'a> Speed<'a> {
     pub fn new(values: NumbersRef<'a>) -> Result<Self> {
         const CHUNK: usize = 1 << 11;
         let count = values.size().area();
-        let extremes = |a: (u64, u64), b: (u64, u64)| (a.0.min(b.0), a.1.max(b.1));
+        type Extremes = (u64, u64, u64);
+        const NONE: Extremes = (u64::MAX, u64::MAX, 0);
+        let extremes = |a: Extremes, b: Extremes| (a.0.min(b.0), a.1.min(b.1), a.2.max(b.2));
         // As integers, positive floats keep their order and all that is invalid sorts above them.
-        // Adding 0 clears the sign of -0, and the wrap takes 0 out of the minimum.
+        // Adding 0 clears the sign of -0, and the wrap takes 0 out of the second minimum.
         let of_chunk = |first: usize| {
             let ranks = &mut [0; CHUNK][..CHUNK.min(count - first)];
             vectorised!({
                 values.read(first, ranks, |speed| (speed + 0.0).to_bits());
-                ranks.iter().map(|&rank| (rank.wrapping_sub(1), rank)).fold((u64::MAX, 0), extremes)
+                ranks.iter().map(|&rank| (rank, rank.wrapping_sub(1), rank)).fold(NONE, extremes)
             })
         };
         let chunks = (0..count).into_par_iter().step_by(CHUNK).with_min_len(128);
-        let (below_least, greatest) = chunks.map(of_chunk).reduce(|| (u64::MAX, 0), extremes);
+        let (lowest, below_least, greatest) = chunks.map(of_chunk).reduce(|| NONE, extremes);
         if greatest > FASTEST.to_bits() || below_least < SLOWEST.to_bits() - 1 {
             let is_valid = |speed: f64| speed == 0.0 || (SLOWEST..=FASTEST).contains(&speed);
             let index = (0..count).find(|&index| !is_valid(values.at(index))).unwrap_or(0);
@@ -53,6 +56,6 @@ impl<'a> Speed<'a> {
         let sample =
             strided(count, 1009).map(|index| values.at(index)).filter(|&speed| speed > 0.0);
         let typical = quantile(sample, 0.5).unwrap_or(greatest);
-        Ok(Self { values, range: SpeedRange { least, typical, greatest } })
+        Ok(Self { values, range: SpeedRange { least, typical, greatest, has_zero: lowest == 0 } })
     }
 }

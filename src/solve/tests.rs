@@ -8,7 +8,7 @@ use super::second_order::Start;
 use super::setup::Setup;
 use super::solution::{BackPointers, Solved, Values};
 use super::*;
-use crate::grid::{Cell, Grid, Mask, Pixel, Size};
+use crate::grid::{Cell, Grid, Mask, Pixel, Shape, Size};
 
 pub(crate) fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -84,6 +84,39 @@ pub(crate) fn random_problem(seed: u64, longest: usize, with_speeds: bool) -> Pr
     })
 }
 
+/// A volume, or a page with a seam, with any mixture of walls, cells, speeds and late starts.
+pub(crate) fn random_space(seed: u64, longest: usize) -> Problem {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let is_volume = random.u8(0..3) > 0;
+    let mut side = || random.usize(1..=if is_volume { longest } else { 5 * longest });
+    let shape = Shape::new(side(), side(), if is_volume { side() } else { 1 }).unwrap();
+    let size = shape.stacked();
+    let noise = Grid::from_vec(size, (0..size.area()).map(|_| random.f64()).collect()).unwrap();
+    let coarse =
+        |pixel: Pixel, grain: usize| noise[shape.stack(shape.voxel(pixel).map(|at| at / grain))];
+    let (density, grain) = ([0.0, 0.2, 0.38][random.usize(..3)], random.usize(1..6));
+    let sources: Vec<_> =
+        (0..random.usize(1..4)).map(|_| random_pixel(&mut random, size)).collect();
+    let walls = Mask::from_fn(size, |at| coarse(at, grain) < density && !sources.contains(&at));
+    let wraps = [random.bool() || !is_volume, random.bool(), random.bool()];
+    let mut problem = Problem::volume(shape, walls).unwrap().wrap(wraps);
+    if random.u8(0..3) == 0 {
+        let [dx, dy, dz] = [(); 3].map(|()| 0.3 + 2.0 * random.f64());
+        problem = problem.cell(Cell::voxel(dx, dy, dz).unwrap());
+    }
+    if random.u8(0..3) == 0 {
+        let (decades, grain) = ([0.05, 1.0, 8.0][random.usize(..3)], random.usize(1..20));
+        problem = problem
+            .speed(Grid::from_fn(size, |at| 10f64.powf(-decades * coarse(at, grain))))
+            .unwrap();
+    }
+    let latest = [0.0, 0.0, 3.0, 20000.0][random.usize(..4)];
+    let add = |problem: Problem, source| {
+        problem.source_starting_at(source, latest * random.f64()).unwrap()
+    };
+    sources.into_iter().fold(problem, add)
+}
+
 /// The share of pixels at which two fields differ by more than `relative`.
 fn share_apart(ours: &Field, theirs: &Field, relative: f64) -> f64 {
     let limit = ours.limit;
@@ -97,7 +130,8 @@ fn share_apart(ours: &Field, theirs: &Field, relative: f64) -> f64 {
 
 /// What `with` makes of the problem as the solvers see it.
 pub(crate) fn with_setup<T>(problem: &Problem, with: impl FnOnce(&Setup) -> T) -> T {
-    let sources = problem.resolve_sources(problem.own_speed()).unwrap();
+    let (open, metric, speed) = (problem.free(), problem.metric(), problem.own_speed());
+    let sources = problem.given_sources().resolve(open, metric, speed, None).unwrap();
     with(&problem.setup(&sources, problem.own_speed()))
 }
 
@@ -132,8 +166,8 @@ proptest! {
         let heap = problem.solve(Method::Heap).unwrap();
         for level in crate::simd::levels() {
             match with_setup(&problem, |setup| tiled::march(setup, None, level)).unwrap() {
-                Some(blocks) => {
-                    let tiles = field_of(&problem, Values::Blocks(blocks));
+                Some(values) => {
+                    let tiles = field_of(&problem, values);
                     prop_assert_eq!(share_apart(&tiles, &heap, 2e-6), 0.0);
                 }
                 None => prop_assert!(problem.size().width.min(problem.size().height) < 8),
@@ -153,13 +187,39 @@ proptest! {
             let tiles = |setup: &Setup| tiled::march(&start.applied_to(setup), masks, level);
             match with_setup(&problem, tiles).unwrap() {
                 // Where two neighbours tie, rounding picks the formula, which is worth a tenth of a step.
-                Some(blocks) => {
-                    let tiles = field_of(&problem, Values::Blocks(blocks));
+                Some(values) => {
+                    let tiles = field_of(&problem, values);
                     let shares = [5e-3, 1e-2].map(|most| share_apart(&tiles, &heap, most));
                     prop_assert!(shares[0] < 0.04 && shares[1] < 0.01, "{shares:?}");
                 }
                 None => prop_assert!(problem.size().width.min(problem.size().height) < 8),
             }
+        }
+    }
+
+    #[test]
+    fn in_space_tiles_give_the_heaps_field_on_every_simd_level(seed: u64) {
+        let problem = random_space(seed, [12, 40, 80][seed as usize % 3]);
+        let heap = problem.solve(Method::Heap).unwrap();
+        for level in crate::simd::levels() {
+            if let Some(values) = with_setup(&problem, |setup| tiled::march(setup, None, level)).unwrap() {
+                prop_assert_eq!(share_apart(&field_of(&problem, values), &heap, 3e-6), 0.0);
+            }
+        }
+    }
+
+    #[test]
+    fn in_space_second_order_tiles_settle_on_the_heaps_field(seed: u64) {
+        let problem = random_space(seed, 45);
+        let first_order = |setup: &Setup| heap::march(setup, None).map(Values::Rows);
+        let start = with_setup(&problem, |setup| Start::new(setup, first_order)).unwrap();
+        let masks = Some(&start.masks);
+        let heap = with_setup(&problem, |setup| heap::march(&start.applied_to(setup), masks));
+        let heap = field_of(&problem, Values::Rows(heap.unwrap()));
+        let tiles = |setup: &Setup| tiled::march(&start.applied_to(setup), masks, crate::simd::levels()[0]);
+        match with_setup(&problem, tiles).unwrap() {
+            Some(values) => prop_assert!(share_apart(&field_of(&problem, values), &heap, 1e-2) < 0.01),
+            None => prop_assert!(problem.size().width.min(problem.size().height) < 8),
         }
     }
 
@@ -187,8 +247,9 @@ proptest! {
 
 #[test]
 fn the_thread_count_changes_no_bit() {
-    for seed in 0..12 {
-        let problem = random_problem(seed, 900, true);
+    for seed in 0..24 {
+        let problem =
+            if seed < 12 { random_problem(seed, 900, true) } else { random_space(seed, 130) };
         for method in [Method::Fmm, Method::Fmm2] {
             let on = |threads| {
                 let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();

@@ -60,6 +60,7 @@ impl ErrorTask {
     /// Measures on a map or, with none, on the empty square.
     pub fn run(&self, map: Option<&Map>) -> Result<ErrorResult> {
         let (mut timings, methods) = (Timings::default(), &self.methods[..]);
+        map.map(Map::require_one_page).transpose()?;
         let size = map.map_or_else(|| Size::new(self.side, self.side), |map| Ok(map.size()))?;
         if map.is_none() && self.from.is_empty() {
             let findings = timed(&mut timings.solve, || {

@@ -5,7 +5,7 @@ use super::place::{Moved, Place};
 use super::timings::{Timings, timed};
 use crate::classify::Drawing;
 use crate::error::{Error, Result};
-use crate::grid::{Cell, Coverage, Grid, Mask, Pixel, require_memory};
+use crate::grid::{Cell, Coverage, Grid, Mask, NumbersRef, Pixel, require_memory};
 use crate::maze::{End, Outside};
 use crate::read::Map;
 use crate::solve::{Clearance, Field, Problem};
@@ -16,9 +16,12 @@ use crate::solve::{Clearance, Field, Problem};
 pub struct FieldTask {
     /// The sources. With none at all, they are the coloured markers, or else the ink.
     pub from: Vec<Place>,
+    /// More sources, as `[x, y, z]`, which may lie between pixels.
+    pub points: Vec<[f64; 3]>,
     /// A map whose ink is a source too.
     pub sources: Option<Map>,
-    /// Whether to measure from the ink's edge instead, negative inside.
+    /// Whether to measure from the ink's edge instead, negative inside. In a grid of numbers
+    /// that is no mask, the edge is their zero contour.
     pub signed: bool,
     /// Whether to find each pixel's nearest source.
     pub labels: bool,
@@ -42,6 +45,8 @@ pub struct FieldResult<'a> {
     pub labels: Option<Grid<i32>>,
     /// See [`Field::flow`].
     pub flow: Option<Grid<[f32; 2]>>,
+    /// In a volume, this is in its place. See [`Field::flow_3d`].
+    pub flow_3d: Option<Grid<[f32; 3]>>,
     /// What distances are in.
     pub quantity: Quantity,
     /// Where the time went.
@@ -71,6 +76,8 @@ pub enum SourceKind {
     Ink,
     /// The ink's edge. Nothing is wall.
     Edge,
+    /// The zero contour of the map's numbers. Nothing is wall.
+    Contour,
 }
 
 impl From<SourceKind> for Sources {
@@ -82,13 +89,30 @@ impl From<SourceKind> for Sources {
 impl FieldTask {
     /// Finds the sources and measures from them.
     pub fn run<'a>(&self, map: &'a Map) -> Result<FieldResult<'a>> {
+        self.run_over(map, None)
+    }
+
+    /// As [`FieldTask::run`], with any speeds that are only borrowed in place of the task's own.
+    pub fn run_over<'a>(
+        &self,
+        map: &'a Map,
+        speeds: Option<NumbersRef>,
+    ) -> Result<FieldResult<'a>> {
         let mut timings = Timings::default();
-        let (mut problem, sources) = timed(&mut timings.classify, || self.problem(map))?;
+        let (problem, sources) = timed(&mut timings.classify, || self.problem(map))?;
+        let levels = map.level_set().filter(|_| self.signed);
+        let solve = |problem: &Problem| match (levels, speeds) {
+            (Some(levels), _) => problem.solve_level_set(levels, speeds, self.ground.method),
+            (None, Some(speeds)) => problem.solve_over(speeds, self.ground.method),
+            (None, None) => problem.solve(self.ground.method),
+        };
         let field = timed(&mut timings.solve, || {
-            let Some(radius) = self.ground.radius else { return problem.solve(self.ground.method) };
-            require_memory(4 * map.size().area())?;
-            problem = Clearance::of(&problem).keeping(radius)?;
-            problem.solve(self.ground.method).map_err(|error| match error {
+            let Some(radius) = self.ground.radius else { return solve(&problem) };
+            require_memory(12 * map.size().area())?;
+            let stopped = speeds.map(|speeds| speeds.mask(|speed| speed == 0.0));
+            let problem =
+                stopped.map_or(Ok(problem.clone()), |walls| problem.with_walls(&walls))?;
+            solve(&Clearance::of(&problem).keeping(radius)?).map_err(|error| match error {
                 Error::OnWall(_) | Error::NoSource => Error::invalid(format!(
                     "{error}, once the walls have grown by the radius of {radius}"
                 )),
@@ -96,20 +120,20 @@ impl FieldTask {
             })
         })?;
         require_memory(
-            map.size().area() * (12 * usize::from(self.labels) + 8 * usize::from(self.flow)),
+            map.size().area() * (16 * usize::from(self.labels) + 12 * usize::from(self.flow)),
         )?;
-        let (labels, flow) = timed(&mut timings.trace, || {
-            (self.labels.then(|| field.labels()), self.flow.then(|| field.flow()))
+        let is_volume = map.shape().depth() > 1;
+        let (labels, flow, flow_3d) = timed(&mut timings.trace, || {
+            let flow = (self.flow && !is_volume).then(|| field.flow());
+            (
+                self.labels.then(|| field.labels()),
+                flow,
+                (self.flow && is_volume).then(|| field.flow_3d()),
+            )
         });
-        Ok(FieldResult {
-            map,
-            field,
-            sources,
-            labels,
-            flow,
-            quantity: self.ground.quantity(map),
-            timings,
-        })
+        let mut quantity = self.ground.quantity(map);
+        quantity.is_time |= speeds.is_some();
+        Ok(FieldResult { map, field, sources, labels, flow, flow_3d, quantity, timings })
     }
 
     pub(super) fn problem(&self, map: &Map) -> Result<(Problem, Sources)> {
@@ -126,27 +150,32 @@ impl FieldTask {
             let outside = problem.walls().outside();
             problem = problem.avoiding(&outside)?;
         }
-        Ok((self.ground.measure(problem, map)?, sources))
+        let mut problem = self.ground.measure(problem, map)?;
+        for &point in &self.points {
+            problem = problem.source_at(point)?;
+        }
+        Ok((problem, sources))
     }
 
     fn edge(&self, map: &Map) -> Result<(Problem, Sources)> {
+        if map.level_set().is_some() {
+            return Ok((Problem::open_ground(map.size()), SourceKind::Contour.into()));
+        }
         map.require_drawing()?;
-        let problem = match map.walls() {
-            Some(walls) => Problem::signed(&Coverage::from(walls.clone()), Cell::UNIT),
-            None => Problem::signed(
-                Drawing::of(map.picture(), self.ground.rule()).coverage(),
-                Cell::UNIT,
-            ),
+        let problem = if map.walls().is_some() || map.shape().depth() > 1 {
+            Problem::signed(&Coverage::from(walls_of(map, self.ground.rule())?), Cell::UNIT)
+        } else {
+            Problem::signed(Drawing::of(map.picture(), self.ground.rule()).coverage(), Cell::UNIT)
         };
         Ok((problem, SourceKind::Edge.into()))
     }
 
     fn places(&self, map: &Map) -> Result<(Problem, Sources)> {
-        let (picture, locator) = (map.picture(), self.ground.locator(map)?);
-        let is_unsaid = self.from.is_empty() && self.sources.is_none();
+        let locator = self.ground.locator(map)?;
+        let is_unsaid = self.from.is_empty() && self.points.is_empty() && self.sources.is_none();
         if is_unsaid && !self.ground.is_plain(map) {
             map.require_drawing()?;
-            let drawing = Drawing::of(picture, self.ground.rule());
+            let drawing = Drawing::of(map.picture(), self.ground.rule());
             return Ok(match drawing.markers() {
                 Some(markers) => (
                     Problem::new(drawing.ink().without(&markers)).sources(&markers)?,
@@ -178,8 +207,8 @@ impl FieldTask {
                     problem.source(used)?
                 }
                 End::Colour(colour) => {
-                    picture.locate(colour)?;
-                    problem.sources(&picture.pixels_like(colour))?
+                    map.picture().locate(colour)?;
+                    problem.sources(&map.picture().pixels_like(colour))?
                 }
             };
         }

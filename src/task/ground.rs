@@ -31,6 +31,8 @@ pub struct Ground {
     pub speeds: Option<Speeds>,
     /// The size of a pixel, in place of the map's own.
     pub cell: Option<Cell>,
+    /// For x, y and z, whether the grid's two ends are joined. Those of a whole globe always are.
+    pub wrap: [bool; 3],
     /// How far to keep from every wall.
     pub radius: Option<f64>,
     /// Where the march stops.
@@ -85,6 +87,9 @@ pub(super) fn walls_of(map: &Map, rule: InkRule) -> Result<Mask> {
     } else {
         2 * map.size().area()
     })?;
+    // The guesses about light and paper are for one page.
+    let rule =
+        if map.shape().depth() > 1 && rule == InkRule::default() { InkRule::PLAIN } else { rule };
     Ok(map.walls().cloned().unwrap_or_else(|| Drawing::of(map.picture(), rule).ink().clone()))
 }
 
@@ -103,7 +108,7 @@ impl Ground {
 
     /// Whether nothing about this map is to be guessed.
     pub(super) fn is_plain(&self, map: &Map) -> bool {
-        self.plain || map.walls().is_some()
+        self.plain || map.walls().is_some() || map.shape().depth() > 1
     }
 
     /// The walls, less the colours that name any of these ends.
@@ -114,7 +119,7 @@ impl Ground {
     }
 
     pub(super) fn locator<'a>(&self, map: &'a Map) -> Result<Locator<'a>> {
-        Locator::new(map.size(), map.georeference(), self.world)
+        Locator::new(map.shape(), map.georeference(), self.world)
     }
 
     /// A given point itself or, unless the map is plain, a free one close by.
@@ -122,7 +127,7 @@ impl Ground {
         if map.unknown().is_some_and(|unknown| unknown.get(pixel)) {
             return Err(Error::OnUnknown(pixel));
         } else if self.is_plain(map) && walls.get(pixel) {
-            return Err(Error::OnWall(pixel));
+            return Err(map.shape().on_wall(pixel));
         }
         walls.nearest_free(pixel)
     }
@@ -139,8 +144,10 @@ impl Ground {
     /// Adds the cells' size, the unknown cells, the speeds, the limit and the callback.
     pub(super) fn measure(&self, problem: Problem, map: &Map) -> Result<Problem> {
         let mut metric = map.metric(self.cell)?;
-        // Only Dijkstra's search can step across the seam of a grid that goes round the globe.
-        metric.wraps &= self.method == Method::Dijkstra;
+        metric.wraps = std::array::from_fn(|axis| metric.wraps[axis] || self.wrap[axis]);
+        if self.outside == Some(Outside::Blocked) {
+            map.require_one_page()?;
+        }
         let mut problem = problem.measured_by(metric).reporting_to(self.progress.clone());
         if let Some(unknown) = map.unknown() {
             problem = problem.avoiding(unknown)?;

@@ -1,9 +1,10 @@
 //! A place as a user gives it: `120,45`, `50%,0%`, map coordinates, a colour, a side or a letter.
 
+use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
-use crate::grid::{Colour, Georeference, Pixel, Point, Size};
+use crate::grid::{Colour, Georeference, Pixel, Point, Shape, Size};
 use crate::maze::{End, Near};
 
 /// A start, an end or a source. It parses from the text that the command line takes.
@@ -12,6 +13,8 @@ use crate::maze::{End, Near};
 pub enum Place {
     /// A point, as x and y.
     At([Coordinate; 2]),
+    /// A point in a volume, as x, y and z.
+    Within([Coordinate; 3]),
     /// What has about this colour.
     Colour(Colour),
     /// One of a maze's possible ends, by its side or its letter.
@@ -20,7 +23,7 @@ pub enum Place {
     Ink,
 }
 
-/// One half of a point.
+/// One part of a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Coordinate {
     /// A column or a row or, if the task says so, one of the map's own coordinates.
@@ -53,10 +56,10 @@ impl FromStr for Place {
             Some(share) => number(share).map(Coordinate::Percent),
             None => number(text).map(Coordinate::Number),
         };
-        if let Some(point) =
-            text.split_once(',').and_then(|(x, y)| Some([coordinate(x)?, coordinate(y)?]))
-        {
-            return Ok(Self::At(point));
+        match text.split(',').map(coordinate).collect::<Option<Vec<_>>>().as_deref() {
+            Some(&[x, y]) => return Ok(Self::At([x, y])),
+            Some(&[x, y, z]) => return Ok(Self::Within([x, y, z])),
+            _ => {}
         }
         let word = text.trim().to_ascii_lowercase();
         Ok(match (word.as_str(), word.as_bytes()) {
@@ -77,18 +80,43 @@ impl FromStr for Place {
     }
 }
 
+impl fmt::Display for Place {
+    /// As text that parses.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::At([x, y]) => write!(f, "{x},{y}"),
+            Self::Within([x, y, z]) => write!(f, "{x},{y},{z}"),
+            Self::Colour(Colour([r, g, b])) => write!(f, "#{r:02x}{g:02x}{b:02x}"),
+            Self::Near(Near::Point(pixel)) => write!(f, "{pixel}"),
+            Self::Near(Near::Letter(letter)) => write!(f, "{letter}"),
+            Self::Near(side) => f.write_str(&format!("{side:?}").to_lowercase()),
+            Self::Ink => f.write_str("ink"),
+        }
+    }
+}
+
+impl fmt::Display for Coordinate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => write!(f, "{number}"),
+            Self::Percent(share) => write!(f, "{share}%"),
+        }
+    }
+}
+
 /// Turns places into the pixels of one grid.
 #[derive(Clone, Copy)]
 pub(super) struct Locator<'a> {
     size: Size,
+    shape: Shape,
     /// Present when numbers are map coordinates.
     world: Option<&'a Georeference>,
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(size: Size, place: Option<&'a Georeference>, is_world: bool) -> Result<Self> {
+    pub fn new(shape: Shape, place: Option<&'a Georeference>, is_world: bool) -> Result<Self> {
         let world = is_world.then(|| place.ok_or(Error::NoGeoreference)).transpose()?;
-        Ok(Self { size, world })
+        Ok(Self { size: shape.stacked(), shape, world })
     }
 
     /// A point or a colour.
@@ -104,6 +132,18 @@ impl<'a> Locator<'a> {
 
     pub fn pixel(self, place: Place) -> Result<Pixel> {
         match (place, self.world) {
+            (Place::At(_), _) if self.shape.depth() > 1 => Err(Error::invalid(format!(
+                "it is a volume of {}, so a point is x,y,z",
+                self.shape
+            ))),
+            (Place::Within(_), _) if self.shape.depth() == 1 => {
+                Err(Error::invalid("it has a single page, so a point is x,y"))
+            }
+            (Place::Within(point), _) => {
+                let along = |axis: usize| self.along(point[axis], self.shape.sides()[axis]);
+                self.shape
+                    .pixel([along(0)?, along(1)?, along(2)?].map(|at| at.round() as isize as usize))
+            }
             (Place::At([Coordinate::Number(x), Coordinate::Number(y)]), Some(world)) => {
                 self.on_map(Point::new(x, y), world)
             }

@@ -1,12 +1,12 @@
 //! The way through a maze, a floor plan or a map.
 
 use super::ground::{Ground, Quantity};
-use super::place::{Moved, Place};
+use super::place::{Coordinate, Moved, Place};
 use super::timings::{Timings, timed};
 use super::trip::{self, Trip};
 use crate::error::{Doubt, Result};
 use crate::grid::{Path, Pixel, require_memory};
-use crate::maze::{Outside, Sighting};
+use crate::maze::{Near, Outside, Sighting};
 use crate::read::Map;
 use crate::solve::{Clearance, Field, Method, Narrowest, Problem};
 
@@ -74,6 +74,24 @@ pub struct Target {
     pub distance: Option<f64>,
     /// Where the radius does not fit, if that is why there is no way.
     pub narrowest: Option<Narrowest>,
+}
+
+impl SolveResult<'_> {
+    /// After a refusal, the start and the end that would most likely settle it. `None` if ends were
+    /// found, or if giving them would not help.
+    pub fn suggestion(&self) -> Option<[Place; 2]> {
+        if matches!(self.trips, Ok(_) | Err(Doubt::Bridges | Doubt::Unstable)) {
+            return None;
+        }
+        let (sighting, letter) = (self.sighting.as_ref()?, |name| Place::Near(Near::Letter(name)));
+        let likeliest = sighting.pairs().first().and_then(|pair| pair.names[0].zip(pair.names[1]));
+        Some(match (likeliest, sighting.candidates()) {
+            (Some((from, to)), _) => [from, to].map(letter),
+            (None, [first, .., last]) => [first.name, last.name].map(letter),
+            (None, [only]) => [letter(only.name), Place::Near(Near::Centre)],
+            (None, []) => [0.0, 100.0].map(|share| Place::At([Coordinate::Percent(share); 2])),
+        })
+    }
 }
 
 impl SolveTask {

@@ -78,7 +78,7 @@ impl TerrainTask {
         let mut timings = Timings::default();
         let unit = if map.unit() == Unit::Unknown { "units" } else { "m" };
         let terrain = timed(&mut timings.classify, || self.terrain(map))?;
-        let locator = Locator::new(terrain.size(), terrain.georeference(), self.world)?;
+        let locator = Locator::new(terrain.size().into(), terrain.georeference(), self.world)?;
         let [from, to] =
             [self.from, self.to].map(|place| terrain.require_ground(locator.pixel(place)?));
         let (from, to, surface) = (from?, to?, terrain.view());

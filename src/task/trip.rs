@@ -3,7 +3,7 @@
 use super::ground::Ground;
 use super::place::{Coordinate, Moved, Place};
 use crate::classify::{Ink, InkRule};
-use crate::error::{Doubt, Result};
+use crate::error::{Doubt, Error, Result};
 use crate::grid::{Picture, Pixel};
 use crate::maze::{End, Hints, Near, Outside, Sighting};
 use crate::read::Map;
@@ -43,7 +43,17 @@ pub(super) fn find(
     explain: bool,
 ) -> Result<(Option<Sighting>, Result<Trip, Doubt>)> {
     map.require_drawing()?;
-    let (locator, is_plain) = (options.locator(map)?, options.is_plain(map));
+    let depth = map.shape().depth();
+    if depth > 1
+        && (from.is_none()
+            || to.is_empty()
+            || from.iter().chain(to).any(|place| matches!(place, Place::Near(_))))
+    {
+        return Err(Error::NoEndsInVolume(depth));
+    }
+    // A maze that wraps round has no outline to find.
+    let is_plain = options.is_plain(map) || options.wrap.contains(&true);
+    let locator = options.locator(map)?;
     let aim = |&place: &Place| match place {
         Place::Near(near) => Ok(Aim::Near(near)),
         Place::At([Coordinate::Percent(_), _] | [_, Coordinate::Percent(_)]) if !is_plain => {
@@ -73,6 +83,7 @@ pub(super) fn find(
                 Trip { problem: Problem::new(walls), start, targets, outside, moved: vec![] };
             return Ok((sighting, Ok(trip)));
         }
+        map.require_one_page()?;
         (hints.ink, hints.outside) = (InkRule::new(Some(Ink::Dark), None), Some(outside));
         stated = Some(walls);
     }

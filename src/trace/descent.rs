@@ -4,33 +4,19 @@
 //! itself used. Such a gradient points only at earlier neighbours, so the path leaves through a
 //! side into an earlier free pixel. It cannot stall, swing back or enter a wall.
 
-use std::collections::HashMap;
-
+use super::slope::{escape, fall};
 use super::taut;
 use crate::grid::{Cell, Mask, Pixel, Point, SIDES};
-use crate::solve::{Field, MinHeap};
+use crate::solve::Field;
 
 /// A crossing is at most this far from the middle of a side, which keeps it off the corners of walls.
 const MOST_OFF_CENTRE: f64 = 0.49;
 /// A pixel that is this many times as slow as those before and after it is worth stepping round.
 const SLOWER: f64 = 2.0;
 
-/// How far the time falls towards the earlier of two opposite neighbours; negative for the first.
-#[inline(always)]
-pub(super) fn fall(here: f64, before: f64, after: f64) -> f64 {
-    let (back, on) = (here - before, here - after);
-    if back > on {
-        if back > 0.0 { -back } else { 0.0 }
-    } else if on > 0.0 {
-        on
-    } else {
-        0.0
-    }
-}
-
 /// The way down, in pixels, from the times at a pixel and at its four sides. Zero in a hollow.
 #[inline(always)]
-pub(super) fn downhill(here: f64, [left, right, up, down]: [f64; 4], cell: Cell) -> Point {
+fn downhill(here: f64, [left, right, up, down]: [f64; 4], cell: Cell) -> Point {
     Point::new(
         fall(here, left, right) * (cell.dy / cell.dx),
         fall(here, up, down) * (cell.dx / cell.dy),
@@ -140,29 +126,6 @@ fn entry(step: (isize, isize), along: f64) -> Point {
     } else {
         Point::new(-0.5 * step.0 as f64, along)
     }
-}
-
-/// The pixels that lead off level ground to a source, or to a time of at most `floor`.
-///
-/// Level ground appears where steps are too cheap to register on a very large time.
-pub(super) fn escape(field: &Field, start: Pixel, floor: f64) -> Vec<Pixel> {
-    let (mut found, mut lowest) = (vec![start], MinHeap::default());
-    let mut came_from = HashMap::from([(start, start)]);
-    let mut at = start;
-    while field.unsigned(at) > floor && !field.sources().get(at) {
-        for next in SIDES.map(|side| at.step(side)) {
-            if field.free().get(next) && !came_from.contains_key(&next) {
-                came_from.insert(next, at);
-                lowest.push(field.unsigned(next), found.len());
-                found.push(next);
-            }
-        }
-        at = found[lowest.pop().expect("a reached pixel is joined to a source").1];
-    }
-    let mut way: Vec<_> =
-        std::iter::successors(Some(at), |at| (*at != start).then(|| came_from[at])).collect();
-    way.reverse();
-    way
 }
 
 /// Which of the 3 × 3 pixels round one are free, a bit each in reading order.

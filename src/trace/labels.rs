@@ -1,12 +1,52 @@
 //! Which source is nearest to each pixel.
 
-use super::descent::{escape, fall};
-use super::flow::Neighbourhood;
-use crate::grid::{Components, Connectivity, Grid, Pixel};
-use crate::solve::{BackPointers, Field};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-const NO_SOURCE: i32 = -1;
-const NOT_YET: i32 = -2;
+use super::carry::{Cargo, NOT_YET, carry};
+use crate::grid::{Components, Grid, Pixel, shared};
+use crate::solve::Field;
+
+/// A label plus 2 in the high half of a word, and in the low half how doubtful it is.
+///
+/// Taking the strongest neighbour's label would drag borders along the grid's axes. So rival
+/// neighbours cancel each other's certainty, and the border then follows the gradient.
+struct Label;
+
+impl Label {
+    const fn word(label: i32, doubt: f32) -> u64 {
+        ((label + 2) as u64) << 32 | doubt.to_bits() as u64
+    }
+
+    fn of(word: u64) -> i32 {
+        (word >> 32) as i32 - 2
+    }
+}
+
+impl Cargo for Label {
+    const UNREACHED: u64 = Self::word(-1, 0.0);
+
+    #[inline(always)]
+    fn blend<const N: usize>(words: [u64; N], shares: [f32; N]) -> u64 {
+        if words.iter().all(|&word| word == words[0]) {
+            return words[0];
+        }
+        let votes: [f32; N] =
+            std::array::from_fn(|i| shares[i] * (1.0 - f32::from_bits(words[i] as u32)));
+        let margin = |label: i32| {
+            (0..N)
+                .map(|i| if Self::of(words[i]) == label { votes[i] } else { -votes[i] })
+                .sum::<f32>()
+        };
+        let (mut label, mut certainty) = (-1, f32::NEG_INFINITY);
+        for rival in words.map(Self::of) {
+            if margin(rival) > certainty {
+                (label, certainty) = (rival, margin(rival));
+            }
+        }
+        // Doubt fades away from a border, and once it is slight it must not keep words apart.
+        Self::word(label, if certainty > 0.999 { 0.0 } else { 1.0 - certainty.max(0.0) })
+    }
+}
 
 impl Field {
     /// For each pixel, the number of the source that it is reached from, or -1 if it is not reached.
@@ -14,65 +54,35 @@ impl Field {
     /// Sources count from 0 in the order that they were added. Of drawn sources, each connected shape
     /// is one, in the reading order of their first pixels.
     pub fn labels(&self) -> Grid<i32> {
-        let mut labels = self.map(|time| if time.is_finite() { NOT_YET } else { NO_SOURCE });
-        if self.number_sources(&mut labels) == 1 {
-            return labels.map(|label| if label == NO_SOURCE { label } else { 0 });
+        let mut words = Grid::zeroed(self.size());
+        if self.number_sources(shared(words.values_mut())) == 1 {
+            return self.map(|time| if time.is_finite() { 0 } else { -1 });
         }
-        let from_source = |source: &(dyn Fn(Pixel) -> Pixel + Sync)| {
-            Grid::from_fn(self.size(), |pixel| {
-                if labels[pixel] == NOT_YET { labels[source(pixel)] } else { labels[pixel] }
-            })
-        };
-        match self.back_pointers() {
-            BackPointers::Sight(sight) => from_source(&|pixel| sight.source(pixel)),
-            BackPointers::Straight(nearest) => {
-                let nearest = self.nearest_sources(nearest);
-                from_source(&|pixel| self.size().pixel(nearest[pixel] as usize))
-            }
-            BackPointers::Steps(arrivals) => inherit(self, labels, |index| {
-                let before = arrivals.before(self.size().pixel(index))?;
-                Some(([self.size().index(before); 2], 1.0))
-            }),
-            BackPointers::Gradient => {
-                let (slopes, width) = (self.slopes(), self.size().width);
-                let slopes = slopes.values();
-                inherit(self, labels, |index| {
-                    let [across, down] = slopes[index].map(isize::from);
-                    let (beside, over) = (across.signum(), down.signum() * width as isize);
-                    let steps = [
-                        if across == 0 { over } else { beside },
-                        if down == 0 { beside } else { over },
-                    ];
-                    (steps[0] != 0).then(|| {
-                        (
-                            steps.map(|step| index.wrapping_add_signed(step)),
-                            across.abs() as f32 / WHOLE as f32,
-                        )
-                    })
-                })
-            }
-        }
+        carry::<Label>(self, shared(words.values_mut()));
+        words.map(|word: f64| Label::of(word.to_bits()))
     }
 
     /// Labels the sources that no other front overtook, and counts them all.
-    fn number_sources(&self, labels: &mut Grid<i32>) -> i32 {
+    fn number_sources(&self, words: &[AtomicU64]) -> i32 {
         let (mut count, mut sets) = (0, self.shape_sets().iter().peekable());
-        let mut claim = |pixel: Pixel, start: f64, label: i32| {
-            if labels[pixel] == NOT_YET && self.unsigned(pixel) >= start * (1.0 - 1e-9) {
-                labels[pixel] = label;
+        let claim = |pixel: Pixel, start: f64, label: i32| {
+            let word = &words[self.size().index(pixel)];
+            if word.load(Relaxed) == NOT_YET && self.leads(pixel, start) {
+                word.store(Label::word(label, 0.0), Relaxed);
             }
         };
-        for place in 0..=self.seeds().len() {
+        let mut seeds = self.seeds().iter().chain(self.edge());
+        for place in 0..=self.seeds().len() + self.edge().len() {
             while let Some((_, set)) = sets.next_if(|(after, _)| *after == place) {
-                let shapes = Components::of(set, Connectivity::Corners);
+                let shapes = Components::on(&self.lattice(), set);
                 for y in 0..self.size().height {
-                    shapes.row(y).for_each(|(run, id)| {
-                        run.for_each(|x| claim(Pixel { x, y }, 0.0, count + id as i32))
-                    });
+                    for (run, id) in shapes.row(y) {
+                        run.for_each(|x| claim(Pixel { x, y }, 0.0, count + id as i32));
+                    }
                 }
                 count += shapes.parts.len() as i32;
             }
-            if let Some(seed) = self.seeds().get(place) {
+            if let Some(seed) = seeds.next() {
                 claim(seed.pixel, seed.start, count);
                 count += 1;
             }
@@ -80,62 +90,8 @@ impl Field {
         count
     }
 
-    /// How each pixel's time is shared between its earlier neighbours across and down, with the
-    /// signs of the steps to them.
-    fn slopes(&self) -> Grid<[i16; 2]> {
-        Grid::from_rows_with(
-            self.size(),
-            || Neighbourhood::new(self),
-            |rows, y, slopes| {
-                rows.centre_on(self, y);
-                let cell = self.metric().at(y);
-                let aspect2 = (cell.dy / cell.dx).powi(2);
-                for (slot, (here, [left, right, up, down])) in slopes.iter_mut().zip(rows.times()) {
-                    let (across, down) = (fall(here, left, right) * aspect2, fall(here, up, down));
-                    let scale = WHOLE / (across.abs() + down.abs());
-                    *slot = [(across * scale) as i16, (down * scale) as i16];
-                }
-            },
-        )
+    /// Whether a source was reached, and by no other front before its own start.
+    pub(super) fn leads(&self, source: Pixel, start: f64) -> bool {
+        (start * (1.0 - 1e-6)..f64::INFINITY).contains(&self.unsigned(source))
     }
-}
-
-/// The share of a pixel that comes wholly from one neighbour.
-const WHOLE: f64 = 32000.0;
-
-/// Hands labels on from the sources. `parents(index)` gives two earlier pixels and the first's share.
-///
-/// Taking the stronger parent's label would drag borders along the grid's axes. So each label has
-/// a certainty, and rival parents cancel each other's: the border then follows the gradient.
-fn inherit(
-    field: &Field,
-    mut grid: Grid<i32>,
-    parents: impl Fn(usize) -> Option<([usize; 2], f32)>,
-) -> Grid<i32> {
-    let size = grid.size();
-    let mut doubt_grid = Grid::<f32>::zeroed(size);
-    let (labels, doubts, mut stack) = (grid.values_mut(), doubt_grid.values_mut(), Vec::new());
-    for first in 0..labels.len() {
-        let mut index = first;
-        while labels[first] == NOT_YET {
-            let ([a, b], share) = parents(index).unwrap_or_else(|| {
-                let way_out =
-                    escape(field, size.pixel(index), field.unsigned(size.pixel(index)).next_down());
-                ([size.index(way_out[way_out.len() - 1]); 2], 1.0)
-            });
-            if let Some(waiting) =
-                [a, b].into_iter().find(|&parent| labels[parent] == NOT_YET && parent != index)
-            {
-                stack.push(std::mem::replace(&mut index, waiting));
-                continue;
-            }
-            let (for_a, for_b) = (share * (1.0 - doubts[a]), (1.0 - share) * (1.0 - doubts[b]));
-            let certainty =
-                if labels[a] == labels[b] { for_a + for_b } else { (for_a - for_b).abs() };
-            labels[index] = labels[if for_a >= for_b { a } else { b }].max(NO_SOURCE);
-            doubts[index] = 1.0 - certainty;
-            index = stack.pop().unwrap_or(first);
-        }
-    }
-    grid
 }

@@ -1,49 +1,89 @@
-//! From a field back to its sources: one path, or a label and a direction for every pixel.
+//! From a field back to its sources: one path, or a label, a value and a direction for every pixel.
 
+mod carry;
 mod descent;
+mod extend;
 mod flow;
 mod labels;
+mod slope;
+mod space;
 mod taut;
 
-use crate::grid::{Grid, Path, Pixel};
-use crate::solve::exact::transform;
+use std::sync::OnceLock;
+
+use crate::grid::{Cell, Grid, Path, Pixel, Point};
+use crate::solve::exact::{separable, transform};
 use crate::solve::{BackPointers, Field};
 
 impl Field {
     /// The shortest path from the nearest source to `target`, or `None` if it was not reached.
     ///
-    /// The path begins exactly at a source's centre, ends at the target's, and never enters a wall.
+    /// The path begins exactly at a source, ends at the target's centre, and never enters a wall.
     pub fn trace(&self, target: impl Into<Pixel>) -> Option<Path> {
         let target = target.into();
         if self.unsigned(target).is_infinite() {
             return None;
         }
-        let mut points = vec![target.centre()];
+        let (lattice, mut points) = (self.lattice(), vec![target.centre()]);
+        let rolled_up = |mut line: Vec<[f64; 3]>| {
+            line.dedup();
+            line.reverse();
+            Some(Path::rolled_up(&line, self.metric(), &lattice))
+        };
         match self.back_pointers() {
-            BackPointers::Gradient => points = descent::descend(self, target),
+            BackPointers::Gradient if lattice.is_plane() => points = descent::descend(self, target),
+            BackPointers::Gradient => return rolled_up(space::descend(self, target)),
             BackPointers::Steps(arrivals) => {
-                points.extend(
-                    std::iter::successors(arrivals.before(target), |&at| arrivals.before(at))
-                        .map(Pixel::centre),
-                );
+                let before = |&at: &Pixel| arrivals.before(at);
+                points.extend(std::iter::successors(before(&target), before).map(Pixel::centre));
             }
             BackPointers::Sight(sight) => points.extend(sight.way_back(target)),
             BackPointers::Straight(nearest) => {
-                points.push(self.nearest_source(nearest, target).centre())
+                let source = self.size().pixel(self.nearest_sources(nearest)[target] as usize);
+                let (end, step) =
+                    (lattice.shape.voxel(target).map(|at| at as f64), self.step(target, source));
+                return rolled_up(vec![end, std::array::from_fn(|axis| end[axis] + step[axis])]);
             }
         }
+        self.move_onto_source(&mut points);
         points.dedup();
         points.reverse();
         Some(Path::new(points, self.metric(), self.size().width))
     }
 
-    fn nearest_source(&self, nearest: &std::sync::OnceLock<Grid<u32>>, pixel: Pixel) -> Pixel {
-        self.size().pixel(self.nearest_sources(nearest)[pixel] as usize)
+    /// Leads a line that ends at a source pixel's centre to the source itself.
+    fn move_onto_source(&self, line: &mut Vec<Point>) {
+        let centre = line[line.len() - 1];
+        let [x, y, _] = self.off_centre(centre.pixel());
+        let source = centre + Point::new(x, y);
+        if let [.., before, _] = line[..]
+            && self.is_euclidean()
+            && self.free().covers(before, source)
+        {
+            line.pop();
+        }
+        line.push(source);
     }
 
-    fn nearest_sources<'a>(&self, nearest: &'a std::sync::OnceLock<Grid<u32>>) -> &'a Grid<u32> {
-        crate::grid::cached(nearest, || transform::nearest(self.sources(), self.cell()))
+    /// The shortest step from one pixel to another, in voxels.
+    fn step(&self, from: Pixel, to: Pixel) -> [f64; 3] {
+        let lattice = self.lattice();
+        lattice
+            .between(lattice.shape.voxel(from), lattice.shape.voxel(to))
+            .map(|steps| steps as f64)
     }
+
+    fn nearest_sources<'a>(&self, nearest: &'a OnceLock<Grid<u32>>) -> &'a Grid<u32> {
+        crate::grid::cached(nearest, || match self.lattice() {
+            lattice if lattice.is_plane() => transform::nearest(self.sources(), self.cell()),
+            lattice => separable::nearest(self.sources(), &lattice, self.cell()),
+        })
+    }
+}
+
+/// What turns the fall of time along each axis into a step down the gradient, in voxels.
+fn weights(cell: Cell) -> [f64; 3] {
+    cell.sides().map(|side| (cell.dx / side).powi(2))
 }
 
 #[cfg(test)]

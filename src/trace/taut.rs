@@ -56,7 +56,7 @@ fn keeps_to_its_pixels(line: &[Point]) -> bool {
 }
 
 /// From each kept point, goes on to the furthest one that `may_join` allows, found by doubling.
-fn pull(points: &[Point], may_join: impl Fn(&[Point]) -> bool) -> Vec<Point> {
+pub(super) fn pull<P: Copy>(points: &[P], may_join: impl Fn(&[P]) -> bool) -> Vec<P> {
     let (mut kept, mut from, last) = (vec![points[0]], 0, points.len() - 1);
     while from < last {
         let (mut good, mut bad, mut leap) = (from + 1, last + 1, 8);

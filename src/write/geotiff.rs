@@ -5,26 +5,38 @@ use std::io::{self, Seek, Write};
 use tiff::encoder::{TiffEncoder, TiffKind, colortype::Gray32Float};
 use tiff::tags::Tag;
 
-use crate::grid::{Georeference, Size};
+use crate::grid::{Georeference, Shape, Size};
 
 /// Unreached cells are NaN, which the file declares as its nodata value.
 pub(super) fn write(
     sink: impl Write + Seek,
-    size: Size,
+    shape: Shape,
     place: Option<&Georeference>,
     read_row: impl Fn(usize, &mut [f64]),
 ) -> io::Result<()> {
-    let fits_in_32_bits = size.area() < 1_000_000_000;
+    let fits_in_32_bits = shape.stacked().area() < 1_000_000_000;
     let written = if fits_in_32_bits {
-        TiffEncoder::new(sink).and_then(|encoder| encode(encoder, size, place, read_row))
+        TiffEncoder::new(sink).and_then(|encoder| encode(encoder, shape, place, read_row))
     } else {
-        TiffEncoder::new_big(sink).and_then(|encoder| encode(encoder, size, place, read_row))
+        TiffEncoder::new_big(sink).and_then(|encoder| encode(encoder, shape, place, read_row))
     };
     written.map_err(io::Error::other)
 }
 
 fn encode<W: Write + Seek, K: TiffKind>(
     mut encoder: TiffEncoder<W, K>,
+    shape: Shape,
+    place: Option<&Georeference>,
+    read_row: impl Fn(usize, &mut [f64]),
+) -> tiff::TiffResult<()> {
+    let size = shape.page();
+    (0..shape.depth()).try_for_each(|z| {
+        page(&mut encoder, size, place, |y, row| read_row(z * size.height + y, row))
+    })
+}
+
+fn page<W: Write + Seek, K: TiffKind>(
+    encoder: &mut TiffEncoder<W, K>,
     size: Size,
     place: Option<&Georeference>,
     read_row: impl Fn(usize, &mut [f64]),

@@ -1,4 +1,4 @@
-//! Saving fields, labels and flow as data.
+//! Saving fields as data.
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
@@ -11,11 +11,12 @@ use super::format::{Format, Output};
 use super::png::{Layout, png};
 use super::{geotiff, npy};
 use crate::error::Result;
-use crate::grid::{Georeference, Grid, Size};
+use crate::grid::{Georeference, Grid, Shape};
 use crate::solve::Field;
 
 impl Field {
     /// Saves the distances as npy (`f64`), TIFF (`f32`), CSV or 16-bit PNG over [`Field::png_range`].
+    /// In CSV and PNG, a volume's pages lie one below another.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.save_with(path, None, None)
     }
@@ -29,7 +30,7 @@ impl Field {
     ) -> Result<()> {
         save_rows(
             path.as_ref(),
-            self.size(),
+            self.shape(),
             place,
             || range.unwrap_or_else(|| self.png_range()),
             |y, row| self.read_row(y, row),
@@ -46,14 +47,15 @@ impl Field {
 
 pub(super) fn save_rows(
     path: &Path,
-    size: Size,
+    shape: Shape,
     place: Option<&Georeference>,
     range: impl FnOnce() -> (f64, f64),
     read_row: impl Fn(usize, &mut [f64]) + Sync,
 ) -> Result<()> {
+    let size = shape.stacked();
     let (format, new_row) = (Output::Field.format(path)?, || vec![0.0; size.width]);
     save(path, |sink| match format {
-        Format::Tiff => geotiff::write(sink, size, place, read_row),
+        Format::Tiff => geotiff::write(sink, shape, place, read_row),
         Format::Png => {
             let (low, high) = range();
             let per_grey = 65535.0 / (high - low).max(f64::MIN_POSITIVE);
@@ -76,7 +78,7 @@ pub(super) fn save_rows(
             line.pop();
         }),
         _ => {
-            npy::header::<f64>(sink, &[size.height, size.width])?;
+            npy::header::<f64>(sink, &npy::dimensions(shape))?;
             let mut row = new_row();
             (0..size.height).try_for_each(|y| {
                 read_row(y, &mut row);
@@ -114,38 +116,4 @@ pub(super) fn lines_in_parallel(
         texts.iter().try_for_each(|text| sink.write_all(text.as_bytes()))?;
     }
     Ok(())
-}
-
-impl Grid<i32> {
-    /// Saves labels as npy (`int32`), or as a PNG with a colour for each label and black for -1.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let (format, size) = (Output::Layer.format(path.as_ref())?, self.size());
-        save(path.as_ref(), |sink| match format {
-            Format::Png => {
-                png(sink, size, Layout::Colour, self.map(label_colour).values().as_flattened())
-            }
-            _ => npy::array(sink, &[size.height, size.width], self.values()),
-        })
-    }
-}
-
-/// Multiplying by an odd number scatters the labels over the colours, and gives no two the same.
-fn label_colour(label: i32) -> [u8; 3] {
-    let [_, red, green, blue] =
-        (label.wrapping_add(1) as u32).wrapping_mul(0x4f_9ed5).to_be_bytes();
-    [red, green, blue]
-}
-
-impl Grid<[f32; 2]> {
-    /// Saves flow as npy (`float32`), or as a PNG whose red and green hold dx and dy about 128.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let (format, size) = (Output::Layer.format(path.as_ref())?, self.size());
-        let colour = |[dx, dy]: [f32; 2]| [dx, dy, 0.0].map(|part| (128.5 + 127.0 * part) as u8);
-        save(path.as_ref(), |sink| match format {
-            Format::Png => {
-                png(sink, size, Layout::Colour, self.map(colour).values().as_flattened())
-            }
-            _ => npy::array(sink, &[size.height, size.width, 2], self.values().as_flattened()),
-        })
-    }
 }

@@ -5,6 +5,7 @@ mod format;
 mod geotiff;
 mod gif;
 mod grids;
+mod layers;
 mod network;
 mod npy;
 mod path;

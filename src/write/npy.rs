@@ -6,6 +6,13 @@ use bytemuck::Pod;
 use ndarray_npy::WritableElement;
 use ndarray_npy::npy::header::{Header, Layout};
 
+use crate::grid::Shape;
+
+/// Pages, if there are several, then rows and columns.
+pub(super) fn dimensions(shape: Shape) -> Vec<usize> {
+    shape.sides().into_iter().rev().skip(usize::from(shape.depth() == 1)).collect()
+}
+
 /// Writes the header of an array of `T`. The values must follow as plain bytes.
 pub(super) fn header<T: WritableElement>(sink: &mut impl Write, shape: &[usize]) -> io::Result<()> {
     let header = Header {

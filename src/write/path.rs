@@ -31,15 +31,22 @@ impl Path {
         save(file.as_ref(), |sink| {
             if format == Format::GeoJson {
                 let feature = |(number, path): (usize, &Self)| {
-                    let lines = lines(path, |i| position(path.points()[i], place));
+                    let lines = lines(path, |i| {
+                        [position(path.points()[i], place), depth(path, i).collect()].concat()
+                    });
                     (lines, json!({ "path": number, "length": path.length() }))
                 };
                 return geojson(sink, numbered().map(feature), place);
             }
-            let extra: &[_] = if paths.len() > 1 { &["path"] } else { &[] };
-            csv_header(sink, place, extra)?;
+            let (is_volume, has_several) =
+                (numbered().any(|(_, path)| !path.depths().is_empty()), paths.len() > 1);
+            let extra: Vec<_> =
+                is_volume.then_some("z").into_iter().chain(has_several.then_some("path")).collect();
+            csv_header(sink, place, &extra)?;
             numbered().try_for_each(|(number, path)| {
-                csv_rows(sink, path.points(), place, |_| extra.iter().map(move |_| number as f64))
+                csv_rows(sink, path.points(), place, |i| {
+                    depth(path, i).chain(has_several.then_some(number as f64))
+                })
             })
         })
     }
@@ -85,6 +92,11 @@ impl Walk {
 /// The positions of each unbroken piece of a path.
 fn lines(path: &Path, position: impl Fn(usize) -> Vec<f64>) -> Vec<Vec<Vec<f64>>> {
     path.pieces().map(|piece| piece.map(&position).collect()).collect()
+}
+
+/// A point's z, if the path is in a volume.
+fn depth(path: &Path, i: usize) -> impl Iterator<Item = f64> {
+    path.depths().get(i).copied().into_iter()
 }
 
 fn position(point: Point, place: Option<&Georeference>) -> Vec<f64> {

@@ -26,6 +26,13 @@ impl Canvas<'_> {
 }
 
 impl Figure {
+    /// The picture as the bytes of a PNG file.
+    pub fn into_png(self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        raster_png(&mut bytes, &self.rasterise(false))?;
+        Ok(bytes)
+    }
+
     /// Saves the picture as PNG, JPEG, GIF or SVG.
     pub fn save(self, path: impl AsRef<Path>) -> Result<()> {
         let (format, size) = (Output::Picture.format(path.as_ref())?, self.size);

@@ -14,7 +14,7 @@ impl Measurement {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         save_rows(
             path.as_ref(),
-            self.errors.size(),
+            self.errors.size().into(),
             None,
             || (-self.max, self.max),
             |y, row| row.copy_from_slice(self.errors.row(y)),

@@ -182,3 +182,29 @@ fn a_further_target_outside_does_not_send_the_first_route_round_the_maze() {
     let [alone, both] = ["", "--to 1287,671"].map(|more| desk.report(&format!("{trip} {more}"), 0));
     assert!((alone["length"].as_f64().unwrap() - both["length"].as_f64().unwrap()).abs() < 1.0);
 }
+
+#[test]
+fn a_volume_keeps_its_pages_in_every_output_and_one_can_be_picked() {
+    let desk = Desk::new();
+    let line =
+        "field assets/cave.tif --from 6,12,6 --field out.tif --labels labels.npy --flow flow.npy";
+    assert_eq!(desk.report(line, 0)["from"], serde_json::json!([[6, 12, 6]]));
+    let header = |name: &str| String::from_utf8_lossy(&desk.read(name)[..100]).into_owned();
+    assert!(
+        header("labels.npy").contains("(60, 80, 120)")
+            && header("flow.npy").contains("(60, 80, 120, 3)")
+    );
+    assert_eq!(isofront::Map::open(desk.path("out.tif")).unwrap().shape().sides(), [120, 80, 60]);
+    assert_eq!(desk.report("field assets/cave.tif --page 7 --from 6,12", 0)["height"], 80);
+    for (line, cause) in [
+        ("solve assets/cave.tif", "--page"),
+        ("field assets/cave.tif --page 61", "pages 1 to 60"),
+        ("field assets/cave.tif --from 6,12", "x,y,z"),
+        ("field assets/cave.tif --from 0,0,0", "0,0,0 lies on a wall"),
+        ("field assets/cave.tif --from 6,12,6 --method exact", "no walls"),
+        ("terrain out.tif --from 1,1 --to 2,2", "volume"),
+    ] {
+        let run = desk.run(line);
+        assert!(run.status == 2 && run.stderr.contains(cause), "{line}: {}", run.stderr);
+    }
+}

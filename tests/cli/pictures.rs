@@ -90,6 +90,7 @@ pictures! {
     signed: "field shapes.png --signed -o signed.png",
     legend: "field shapes.png --from 5,5 --legend -o legend.png",
     labels: "field shapes.png --labels labels.png",
+    slices: "solve assets/cave.tif --from 6,12,6 --to 104,73,55 -o slices.png",
     errors: "error --size 101 --method fmm,dijkstra -o errors.png",
     orders: "error --convergence --size 40 -o orders.png",
     relief: "terrain assets/hills.asc --from 8,110 --to 190,14 --max-slope 8% -o relief.png",

@@ -9,6 +9,7 @@ mod numerics;
 mod tasks;
 mod terrain;
 mod uses;
+mod volumes;
 
 use std::path::PathBuf;
 

@@ -95,3 +95,25 @@ fn a_side_of_zero_is_an_error_and_no_panic() {
     assert!(Grid::from_vec(empty, Vec::<f32>::new()).is_err());
     assert!(Mask::empty(size(3, 3)).difference(&Mask::empty(size(4, 3))).is_err());
 }
+
+#[test]
+fn every_marching_method_takes_the_short_way_round_the_globe() {
+    let header = "ncols 360\nnrows 20\nxllcorner -180\nyllcorner 50\ncellsize 1\n";
+    let scratch = crate::Scratch::new();
+    scratch.file("globe.prj", r#"GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433]]"#);
+    let map = Map::open(scratch.file("globe.asc", header.to_owned() + &"0 ".repeat(7200))).unwrap();
+    for method in [Method::Fmm, Method::Heap, Method::Fmm2] {
+        let mut task = SolveTask::default();
+        (task.from, task.to) = (Some("2,9".parse().unwrap()), vec!["352,9".parse().unwrap()]);
+        task.ground.method = method;
+        let trips = task.run(&map).unwrap().trips.unwrap();
+        // Ten degrees along 60.5° N.
+        let (distance, path) =
+            (trips.targets[0].distance.unwrap(), trips.targets[0].path.clone().unwrap());
+        assert!(
+            (distance / 547_550.0 - 1.0).abs() < 0.003
+                && (path.length() / distance - 1.0).abs() < 0.003
+        );
+        assert_eq!(path.pieces().count(), 2);
+    }
+}

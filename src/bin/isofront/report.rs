@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use isofront::task::{Moved, Timings};
-use isofront::{Error, Map, Method, Pixel, Progress, Size};
+use isofront::{Error, Map, Method, Pixel, Progress, Shape};
 use serde_json::{Value, json};
 
 use crate::console::Bar;
@@ -90,9 +90,13 @@ impl Report {
         }
     }
 
-    pub fn set_grid(&mut self, size: Size, method: Option<Method>, unit: &str) {
-        self.set("width", size.width);
-        self.set("height", size.height);
+    pub fn set_grid(&mut self, shape: impl Into<Shape>, method: Option<Method>, unit: &str) {
+        let [width, height, depth] = shape.into().sides();
+        self.set("width", width);
+        self.set("height", height);
+        if depth > 1 {
+            self.set("depth", depth);
+        }
         if let Some(method) = method {
             self.set("method", method.name());
         }
@@ -175,6 +179,11 @@ impl Report {
 
 pub fn pair(pixel: Pixel) -> Value {
     json!([pixel.x, pixel.y])
+}
+
+/// As [`pair`], with z in a volume.
+pub fn point(shape: Shape, pixel: Pixel) -> Value {
+    if shape.depth() > 1 { json!(shape.voxel(pixel)) } else { pair(pixel) }
 }
 
 /// A number to six significant digits, with no needless zeros.

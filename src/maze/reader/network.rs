@@ -57,13 +57,16 @@ fn load() -> Model {
         .expect("the bundled model is valid")
 }
 
-/// rten has threads of its own. They are kept as many as the caller's.
+/// rten has threads of its own. They are kept as many as the caller's, and are made anew after a fork.
 fn pool() -> Arc<ThreadPool> {
-    static POOL: Mutex<Option<(usize, Arc<ThreadPool>)>> = Mutex::new(None);
-    let (threads, mut pool) =
-        (rayon::current_num_threads(), POOL.lock().unwrap_or_else(PoisonError::into_inner));
-    pool.take_if(|(count, _)| *count != threads);
-    pool.get_or_insert_with(|| (threads, Arc::new(ThreadPool::with_num_threads(threads)))).1.clone()
+    type Owner = (u32, usize);
+    static POOL: Mutex<Option<(Owner, Arc<ThreadPool>)>> = Mutex::new(None);
+    let owner = (std::process::id(), rayon::current_num_threads());
+    let mut pool = POOL.lock().unwrap_or_else(PoisonError::into_inner);
+    // A forked process has none of the old threads, and must not try to wake them.
+    std::mem::forget(pool.take_if(|(old, _)| old.0 != owner.0));
+    pool.take_if(|(old, _)| *old != owner);
+    pool.get_or_insert_with(|| (owner, Arc::new(ThreadPool::with_num_threads(owner.1)))).1.clone()
 }
 
 /// What the model sees in each of some pictures.

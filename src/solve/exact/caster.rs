@@ -85,7 +85,7 @@ impl Caster {
         let mut row = Slab {
             root,
             origin,
-            cell: Cell { dx: sides.x, dy: sides.y },
+            cell: Cell::flat(sides.x, sides.y),
             first: whole(origin.x + f64::from(beam.heading) * beam.row) as usize * along,
             across,
             onward: along as isize * isize::from(beam.heading),

@@ -40,7 +40,9 @@ impl Sight {
             blocked.runs(y).for_each(|run| row[run].fill(WALL))
         });
         let unseen = Root { distance: f64::INFINITY, ..Root::default() };
-        let sources = setup.seeds.len() + setup.shapes.as_ref().map_or(0, |shapes| shapes.count())
+        let sources = setup.seeds.len()
+            + setup.edge.len()
+            + setup.shapes.as_ref().map_or(0, |shapes| shapes.count())
             - cores.count();
         let roots = Buffer::zeroed(1 + sources + outer_corners(&blocked));
         let mut sight =

@@ -9,6 +9,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 use rayon::prelude::*;
 
+use super::envelope::Envelope;
 use crate::grid::{Cell, Grid, Mask, Pixel};
 use crate::simd::vectorised;
 
@@ -60,10 +61,10 @@ fn transform<T: Pod + Send + Sync>(
     let tasks = grid.values_mut().par_chunks_mut(BAND * size.width).zip(&bands);
     // Whole huge pages to each thread, or both would clear the same one.
     tasks.with_min_len((1 << 18) / (BAND * size.width) + 1).for_each(|(values, band)| {
-        let mut envelope = Envelope { aspect2: (cell.dy / cell.dx).powi(2), pieces: Vec::new() };
-        let columns = band.contenders(&mut envelope);
+        let (mut envelope, aspect2) = (Envelope::default(), (cell.dy / cell.dx).powi(2));
+        let columns = band.contenders(&mut envelope, aspect2);
         for (y, row) in band.rows.clone().zip(values.chunks_mut(size.width)) {
-            envelope.build(y, columns.iter().map(|&x| (x, band.nearest_row(x, y))));
+            envelope.build(columns.iter().filter_map(|&x| band.parabola(x, y, aspect2)));
             vectorised!({
                 let mut end = row.len();
                 for piece in envelope.pieces.iter().rev() {
@@ -109,11 +110,19 @@ impl Band {
         if above.abs_diff(y) <= below.abs_diff(y) { above } else { below }
     }
 
+    /// The parabola of that source, if there is one. `aspect2` is a cell's height over its width, squared.
+    #[inline]
+    fn parabola(&self, x: usize, y: usize, aspect2: f64) -> Option<(f64, f64, Pixel)> {
+        let row = Some(self.nearest_row(x, y)).filter(|&row| row != NONE)?;
+        let height = aspect2 * f64::from(row.abs_diff(y as u32)).powi(2);
+        Some((f64::from(x as u32), height, Pixel::new(x, row as usize)))
+    }
+
     /// The columns that can hold the nearest source of some pixel of the band.
-    fn contenders(&self, envelope: &mut Envelope) -> Vec<usize> {
+    fn contenders(&self, envelope: &mut Envelope<Pixel>, aspect2: f64) -> Vec<usize> {
         let mut contends: Vec<bool> = self.within.iter().map(|&bits| bits != 0).collect();
         for y in [self.rows.start, self.rows.end - 1] {
-            envelope.build(y, (0..contends.len()).map(|x| (x, self.nearest_row(x, y))));
+            envelope.build((0..contends.len()).filter_map(|x| self.parabola(x, y, aspect2)));
             envelope.pieces.iter().for_each(|piece| contends[piece.source.x] = true);
         }
         (0..contends.len()).filter(|&x| contends[x]).collect()
@@ -134,39 +143,6 @@ fn link(bands: &mut [Band]) {
                 bits => lower.rows.start as u32 + bits.trailing_zeros(),
             };
             (bands[i].above[x], bands[count - i - 1].below[x]) = (above, below);
-        }
-    }
-}
-
-/// The source that is nearest from column `from` until the next piece begins.
-struct Piece {
-    source: Pixel,
-    from: f64,
-    /// The squared distance from the row to the source, in pixel widths.
-    height: f64,
-}
-
-struct Envelope {
-    aspect2: f64,
-    pieces: Vec<Piece>,
-}
-
-impl Envelope {
-    /// Takes each column's nearest source as `(x, row)`, from left to right.
-    fn build(&mut self, y: usize, sources: impl Iterator<Item = (usize, u32)>) {
-        self.pieces.clear();
-        for (x, row) in sources.filter(|&(_, row)| row != NONE) {
-            let height = self.aspect2 * f64::from(row.abs_diff(y as u32)).powi(2);
-            let mut from = f64::NEG_INFINITY;
-            while let Some(last) = self.pieces.last() {
-                let (here, there) = (f64::from(x as u32), f64::from(last.source.x as u32));
-                from = 0.5 * ((height - last.height) / (here - there) + here + there);
-                if from > last.from {
-                    break;
-                }
-                self.pieces.pop();
-            }
-            self.pieces.push(Piece { source: Pixel::new(x, row as usize), from, height });
         }
     }
 }

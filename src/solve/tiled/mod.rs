@@ -3,45 +3,42 @@
 //! The discrete equations have one solution, so any order of updates that converges finds it. This
 //! order suits the hardware, on three levels:
 //!
-//! - The picture is cut into [`block`]s that fit in a core's cache. A [`schedule`] gives them turns
-//!   on several threads, and after its turn a block posts its changed borders to its neighbours.
-//! - In a block, a min-heap orders [`tiles`] of 16 × 16 pixels.
-//! - A [`visit`] settles one tile by SIMD iteration in `f32`, unless its speeds make it [`stiff`].
+//! - The grid is cut into blocks that fit in a core's cache. A [`schedule`] gives them turns on
+//!   several threads, and after its turn a block tells its neighbours what changed at their borders.
+//! - In a block, an [`agenda`] orders the tiles.
+//! - A visit settles one tile by iteration in SIMD [`lanes`] of `f32`, or in `f64` if it is stiff.
 //!
-//! Two kinds of block have a short cut. One [`sweep`] does most of open ground, and single
-//! pixels run along one-pixel [`corridors`], where SIMD has nothing to do.
+//! A [`plane`], which is one page with no seam, has blocks and tiles of its own. Volumes, grids that
+//! wrap round and grids whose rows differ share those of [`space`].
 
-mod block;
-mod corridors;
-mod patch;
+mod agenda;
+mod lanes;
+mod plane;
 mod schedule;
 mod scheme;
-mod stiff;
-mod storage;
-mod sweep;
-mod tiles;
-mod visit;
+mod space;
 
 use fearless_simd::Level;
 
-use self::block::Block;
-use self::schedule::Schedule;
-use self::storage::BLOCK;
-pub(crate) use self::storage::Blocks;
-use super::Setup;
+pub(crate) use self::plane::Blocks;
 use super::second_order::SecondOrder;
+use super::solution::Values;
 use super::speed::SpeedRange;
+use super::{Setup, eikonal};
 use crate::error::Result;
-use crate::grid::{Buffer, Mask, Pixel, quantile, strided};
+use crate::grid::{Mask, Pixel, quantile, strided};
+use crate::simd::vectorised;
 
+/// The width of a tile, which is the number of SIMD lanes.
+const TILE: usize = 16;
+/// How far a stencil reaches beyond a tile.
+const HALO: usize = 2;
 /// A strip narrower than this would be mostly padding, and its front is too short to slow a heap.
 const NARROWEST: usize = 8;
 /// The dearest step may be this many times the cheapest before `f32` could overflow.
 const WIDEST_CONTRAST: f64 = 1e12;
-/// Speeds in one tile may differ by this factor before `f32` is too coarse for it: see [`visit`].
+/// Speeds in one tile may differ by this factor before `f32` is too coarse for it: see [`lanes`].
 const STIFF: f64 = 256.0;
-/// No path within one tile takes more than this many of its dearest steps.
-const LONGEST_IN_TILE: f64 = 256.0;
 /// How many typical steps a turn lasts, and how near in time two fronts must be to count as one.
 /// A narrow front has few branches to share between threads, so its turns must be short and overlap.
 const WIDE_FRONT: (f64, f64) = (1024.0, 2048.0);
@@ -52,13 +49,17 @@ struct March<'a> {
     setup: &'a Setup<'a>,
     second_order: Option<&'a SecondOrder>,
     level: Level,
-    /// The sides of a pixel; the shorter is 1.
-    dx: f32,
-    dy: f32,
+    /// The sides of a cell, of which the shortest is 1.
+    sides: [f32; 3],
+    is_even: bool,
+    /// The longest side.
+    aspect: f64,
     /// The real time of one unit.
     unit: f64,
     /// The slowest speed's step over the fastest's.
     contrast: f64,
+    /// A change this much later than the pixel beside it may still matter to the one beyond that.
+    slack: f64,
     turn: f64,
     /// Neighbouring blocks whose fronts are within this of each other take their turns in order.
     related: f64,
@@ -66,9 +67,26 @@ struct March<'a> {
 }
 
 impl March<'_> {
-    /// No path takes longer within one tile whose slowness, relative to the fastest, is at most this.
-    fn longest_in_tile(&self, slowness: f64) -> f64 {
-        LONGEST_IN_TILE * f64::from(self.dx.max(self.dy)) * slowness
+    /// The least and the greatest slowness in a tile's part of some rows, relative to the fastest pixel's.
+    fn slowness_range(&self, first_column: usize, rows: impl Iterator<Item = usize>) -> (f64, f64) {
+        let Some(speed) = self.setup.speed else { return (1.0, 1.0) };
+        let size = self.setup.size();
+        let (mut least, mut greatest) = ([f64::INFINITY; TILE], [0.0; TILE]);
+        vectorised!({
+            for y in rows {
+                let mut row = [0.0; TILE];
+                let within = &mut row[..TILE.min(size.width - first_column)];
+                speed.values.read(size.index(Pixel::new(first_column, y)), within, |speed| speed);
+                for x in 0..TILE {
+                    least[x] =
+                        eikonal::min(least[x], if row[x] > 0.0 { row[x] } else { f64::INFINITY });
+                    greatest[x] = eikonal::max(greatest[x], row[x]);
+                }
+            }
+        });
+        let greatest = greatest.into_iter().fold(speed.range.least, f64::max);
+        let least = least.into_iter().fold(greatest, f64::min);
+        (speed.range.greatest / greatest, speed.range.greatest / least)
     }
 }
 
@@ -77,50 +95,45 @@ pub(super) fn march(
     setup: &Setup,
     second_order: Option<&SecondOrder>,
     level: Level,
-) -> Result<Option<Blocks>> {
-    let (size, cell) = (setup.size(), setup.cell());
-    let even = SpeedRange { least: 1.0, typical: 1.0, greatest: 1.0 };
-    let SpeedRange { least, typical, greatest } = setup.speed.map_or(even, |speed| speed.range);
-    let (unit, aspect) = (cell.shorter_side() / greatest, cell.longer_side() / cell.shorter_side());
-    let contrast = greatest / least;
-    let fits_f32 = aspect * aspect * contrast <= WIDEST_CONTRAST
+) -> Result<Option<Values>> {
+    let (lattice, (shortest, longest)) = (setup.lattice(), setup.side_range());
+    let even = SpeedRange { least: 1.0, typical: 1.0, greatest: 1.0, has_zero: false };
+    let SpeedRange { least, typical, greatest, .. } = setup.speed.map_or(even, |speed| speed.range);
+    let (unit, aspect, contrast) = (shortest / greatest, longest / shortest, greatest / least);
+    let fits_f32 = aspect.powi(2 * lattice.axes() as i32 - 2) * contrast <= WIDEST_CONTRAST
         && setup.seeds.iter().all(|seed| seed.start / unit < WIDEST_CONTRAST);
-    if size.width.min(size.height) < NARROWEST || !fits_f32 || setup.metric.rows.is_some() {
+    let [width, height, depth] = lattice.sides;
+    let is_strip = width.min(height * depth) < NARROWEST && height.min(depth) < NARROWEST;
+    if is_strip || !fits_f32 {
         return Ok(None);
     }
-    let is_narrow =
-        size.shrunk(BLOCK).area() > 2 && second_order.is_none() && has_narrow_front(setup.open);
+    let is_plane = lattice.is_plane() && setup.metric.rows.is_none();
+    let is_narrow = is_plane
+        && setup.size().shrunk(plane::BLOCK).area() > 2
+        && second_order.is_none()
+        && has_narrow_front(setup.open);
     let (turn, related) = if is_narrow { NARROW_FRONT } else { WIDE_FRONT };
     let march = March {
         setup,
         second_order,
         level,
-        dx: (cell.dx / cell.shorter_side()) as f32,
-        dy: (cell.dy / cell.shorter_side()) as f32,
+        sides: setup.cell().sides().map(|side| (side / shortest) as f32),
+        is_even: aspect == 1.0,
+        aspect,
         unit,
         contrast,
+        slack: second_order.map_or(0.0, |masks| -2.0 * masks.least_rise).max(0.0)
+            * aspect
+            * contrast,
         turn: turn * aspect * greatest / typical,
-        related: if setup.speed.is_some() { f64::INFINITY } else { related * aspect },
+        related: if is_plane && setup.speed.is_none() { related * aspect } else { f64::INFINITY },
         limit: (setup.limit / unit * (1.0 + 1e-9)).min(f64::MAX),
     };
-    let mut storage = Blocks::new(size, unit);
-    let layout = storage.layout;
-    let mut spare = Buffer::zeroed(layout.count());
-    let mut blocks: Vec<_> = storage.patches().zip(spare.iter_mut()).map(Block::new).collect();
-    let mut keys = vec![f64::INFINITY; blocks.len()];
-    for seed in setup.seeds.iter() {
-        let (id, start) = (layout.block_of(seed.pixel), seed.start / unit);
-        blocks[id].seeds.push((Pixel::new(seed.pixel.x % BLOCK, seed.pixel.y % BLOCK), start));
-        keys[id] = keys[id].min(start);
-    }
-    if let Some(shapes) = setup.shapes {
-        shapes.shrunk(BLOCK).pixels().for_each(|block| keys[layout.blocks.index(block)] = 0.0);
-    }
-    let begun = Schedule::new(&march, layout, blocks, keys).run()?;
-    Ok(begun.map(|begun| {
-        storage.begun = begun;
-        storage
-    }))
+    Ok(if is_plane {
+        plane::march(&march)?.map(Values::Blocks)
+    } else {
+        space::march(&march)?.map(Values::Rows)
+    })
 }
 
 /// Whether most runs of free pixels are too short for a front to spread, though long enough for tiles.

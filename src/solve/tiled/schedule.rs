@@ -9,10 +9,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard};
 
 use super::March;
-use super::block::{Block, Strip};
-use super::storage::{BLOCK, Layout};
 use crate::error::{Error, Result};
-use crate::grid::{Pixel, SIDES};
+use crate::grid::Pixel;
 
 /// The line holds at least this many turns, if so many blocks are ready. More would run far ahead
 /// of the front, into work that has to be done again.
@@ -27,15 +25,41 @@ const SPINS: usize = 2000;
 /// Progress is reported when a block begins, and after this many turns.
 const REPORT_EVERY: usize = 512;
 
-/// A block between turns is boxed, so that handing it to a thread is cheap.
-type Boxed<'a> = Box<Block<'a>>;
+/// A part of the grid that one thread works on at a time. Its sides are left, right, up, down,
+/// before and behind, and its times are in the march's unit.
+pub(super) trait Block: Send {
+    /// What it tells a neighbour of its changes.
+    type Letter: Send;
 
-struct Slot<'a> {
-    /// `None` while a thread has it.
-    block: Option<Boxed<'a>>,
-    neighbours: [Option<usize>; 4],
+    fn has_begun(&self) -> bool;
+    /// The time at a pixel of the grid, if that is in this block.
+    fn time_at(&self, pixel: Pixel) -> Option<f64>;
+    /// The least time that is still waiting after a turn.
+    fn key(&mut self) -> f64;
+    fn inbox(&mut self) -> &mut Vec<Self::Letter>;
+    /// Says whether every tile settled.
+    fn take_turn(&mut self, march: &March) -> bool;
+    /// The key to wake the neighbour on one side with, and the letters for it.
+    fn take_post(&mut self, side: usize) -> (f64, impl Iterator<Item = Self::Letter>);
+
+    /// Gets ready for a first turn, on a thread that has nothing better to do.
+    fn touch(&mut self, _is_next_quick: bool) {}
+
+    /// Whether its turns are too short to be worth passing to another core.
+    fn is_quick(&self) -> bool {
+        false
+    }
+}
+
+/// A block, its neighbour on each side, and the least time that waits in it at first.
+pub(super) type Placed<B> = (B, [Option<usize>; 6], f64);
+
+struct Slot<B: Block> {
+    /// `None` while a thread has it. It is boxed so that handing it over is cheap.
+    block: Option<Box<B>>,
+    neighbours: [Option<usize>; 6],
     /// Borders that came since the block last joined the line, and the least time that waits in it.
-    post: Vec<Strip>,
+    post: Vec<B::Letter>,
     key: f64,
     /// The key of its turn, while it is in the line.
     turn_key: Option<f64>,
@@ -43,9 +67,9 @@ struct Slot<'a> {
     thread: usize,
 }
 
-struct Turn {
+struct Turn<B: Block> {
     block: usize,
-    post: Vec<Strip>,
+    post: Vec<B::Letter>,
     stage: Stage,
 }
 
@@ -56,12 +80,12 @@ enum Stage {
     Finished,
 }
 
-pub(super) struct Schedule<'a> {
+pub(super) struct Schedule<'a, B: Block> {
     march: &'a March<'a>,
-    slots: Vec<Slot<'a>>,
+    slots: Vec<Slot<B>>,
     /// The blocks that have a finite key.
     waiting: Vec<usize>,
-    line: VecDeque<Turn>,
+    line: VecDeque<Turn<B>>,
     /// The blocks that an idle thread may yet get memory for, ahead of the front.
     untouched: std::ops::Range<usize>,
     begun: usize,
@@ -69,26 +93,18 @@ pub(super) struct Schedule<'a> {
     was_quick: bool,
     has_failed: bool,
     is_cancelled: bool,
-    layout: Layout,
     /// The time at each of the problem's targets so far, and so how far the march need go.
     at_targets: Vec<f64>,
     limit: f64,
 }
 
-impl<'a> Schedule<'a> {
-    pub fn new(march: &'a March, layout: Layout, blocks: Vec<Block<'a>>, keys: Vec<f64>) -> Self {
-        let slot = |(id, block)| {
-            let neighbours = SIDES.map(|side| layout.neighbour(id, side));
-            Slot {
-                block: Some(Box::new(block)),
-                neighbours,
-                post: Vec::new(),
-                key: f64::INFINITY,
-                turn_key: None,
-                thread: 0,
-            }
+impl<'a, B: Block> Schedule<'a, B> {
+    pub fn new(march: &'a March, blocks: impl Iterator<Item = Placed<B>>) -> Self {
+        let slot = |(block, neighbours, key)| {
+            let (block, post) = (Some(Box::new(block)), Vec::new());
+            (Slot { block, neighbours, post, key: f64::INFINITY, turn_key: None, thread: 0 }, key)
         };
-        let slots: Vec<_> = blocks.into_iter().enumerate().map(slot).collect();
+        let (slots, keys): (Vec<_>, Vec<_>) = blocks.map(slot).unzip();
         // A march that stops early should not pay for memory that it never reaches.
         let stops_early = march.setup.limit < f64::MAX || !march.setup.targets.is_empty();
         let untouched = 0..if stops_early { 0 } else { slots.len() };
@@ -102,7 +118,6 @@ impl<'a> Schedule<'a> {
             was_quick: false,
             has_failed: false,
             is_cancelled: false,
-            layout,
             at_targets: vec![f64::INFINITY; march.setup.targets.len()],
             limit: march.limit,
         };
@@ -130,38 +145,37 @@ impl<'a> Schedule<'a> {
         if schedule.is_cancelled {
             return Err(Error::Cancelled);
         }
-        let has_begun = |slot: &Slot| slot.block.as_ref().is_some_and(|block| block.has_begun());
+        let has_begun = |slot: &Slot<B>| slot.block.as_ref().is_some_and(|block| block.has_begun());
         Ok((!schedule.has_failed).then(|| schedule.slots.iter().map(has_begun).collect()))
     }
 
     /// A waiting turn, for choice one whose block this thread had last.
-    fn take_turn(&mut self, thread: usize) -> Option<(usize, Boxed<'a>)> {
-        let may_take = |block: &Boxed| {
-            thread == 0 || !block.is_quick() && (block.has_begun() || !self.was_quick)
-        };
+    fn take_turn(&mut self, thread: usize) -> Option<(usize, Box<B>)> {
+        let may_take =
+            |block: &B| thread == 0 || !block.is_quick() && (block.has_begun() || !self.was_quick);
         let open = self.line.iter_mut().filter(|turn| {
             turn.stage == Stage::Waiting
-                && self.slots[turn.block].block.as_ref().is_some_and(may_take)
+                && self.slots[turn.block].block.as_deref().is_some_and(may_take)
         });
         let turn =
             open.take(AFFINITY).min_by_key(|turn| self.slots[turn.block].thread != thread)?;
         let slot = &mut self.slots[turn.block];
         let mut block = slot.block.take()?;
-        std::mem::swap(&mut block.inbox, &mut turn.post);
+        std::mem::swap(block.inbox(), &mut turn.post);
         (turn.stage, slot.thread) = (Stage::Taken, thread);
         self.begun += usize::from(!block.has_begun());
         Some((turn.block, block))
     }
 
     /// A block that the front has yet to come near, for a thread with nothing better to do.
-    fn take_untouched(&mut self) -> Option<(usize, Boxed<'a>)> {
+    fn take_untouched(&mut self) -> Option<(usize, Box<B>)> {
         self.untouched.find_map(|id| {
             let slot = &mut self.slots[id];
             Some((id, slot.block.take_if(|block| !block.has_begun() && slot.turn_key.is_none())?))
         })
     }
 
-    fn hand_in(&mut self, id: usize, block: Boxed<'a>) {
+    fn hand_in(&mut self, id: usize, block: Box<B>) {
         self.slots[id].block = Some(block);
         self.line
             .iter_mut()
@@ -181,23 +195,21 @@ impl<'a> Schedule<'a> {
     fn deliver(&mut self, id: usize) {
         let Some(mut block) = self.slots[id].block.take() else { return };
         self.was_quick = block.is_quick();
-        self.note_targets(id, &block);
+        self.note_targets(&block);
         self.wake(id, block.key());
         for (side, neighbour) in self.slots[id].neighbours.into_iter().enumerate() {
-            let (key, strips) = block.take_post(side);
+            let (key, letters) = block.take_post(side);
             if let Some(neighbour) = neighbour {
-                self.slots[neighbour].post.extend(strips);
+                self.slots[neighbour].post.extend(letters);
                 self.wake(neighbour, key);
             }
         }
         (self.slots[id].block, self.slots[id].turn_key) = (Some(block), None);
     }
 
-    fn note_targets(&mut self, id: usize, block: &Block) {
-        for (time, target) in self.at_targets.iter_mut().zip(self.march.setup.targets) {
-            if self.layout.block_of(*target) == id {
-                *time = block.time_at(Pixel::new(target.x % BLOCK, target.y % BLOCK));
-            }
+    fn note_targets(&mut self, block: &B) {
+        for (time, &target) in self.at_targets.iter_mut().zip(self.march.setup.targets) {
+            *time = block.time_at(target).unwrap_or(*time);
         }
         if let Some(last) = self.at_targets.iter().copied().reduce(f64::max) {
             self.limit = self.march.limit.min(last * (1.0 + 1e-9));
@@ -247,14 +259,14 @@ impl<'a> Schedule<'a> {
     }
 }
 
-struct Shared<'a> {
+struct Shared<'a, B: Block> {
     march: &'a March<'a>,
-    schedule: Mutex<Schedule<'a>>,
+    schedule: Mutex<Schedule<'a, B>>,
     /// Counts the blocks handed in, so that an idle thread can watch it and leave the lock alone.
     changes: AtomicUsize,
 }
 
-impl<'a> Shared<'a> {
+impl<'a, B: Block> Shared<'a, B> {
     /// One thread's share.
     fn work(&self, thread: usize) {
         let _alarm = Alarm(self);
@@ -291,7 +303,7 @@ impl<'a> Shared<'a> {
     }
 
     /// The lock is held for well under the time that it takes to go to sleep, so try for it first.
-    fn lock(&self) -> MutexGuard<'_, Schedule<'a>> {
+    fn lock(&self) -> MutexGuard<'_, Schedule<'a, B>> {
         let soon = (0..SPINS)
             .find_map(|_| self.schedule.try_lock().inspect_err(|_| std::hint::spin_loop()).ok());
         soon.unwrap_or_else(|| {
@@ -302,9 +314,9 @@ impl<'a> Shared<'a> {
 
 /// Wakes the other threads when this one leaves, and stops them if it leaves by unwinding, as it
 /// does when a progress callback panics.
-struct Alarm<'s, 'a>(&'s Shared<'a>);
+struct Alarm<'s, 'a, B: Block>(&'s Shared<'a, B>);
 
-impl Drop for Alarm<'_, '_> {
+impl<B: Block> Drop for Alarm<'_, '_, B> {
     fn drop(&mut self) {
         if std::thread::panicking() {
             self.0.lock().has_failed = true;

@@ -6,30 +6,39 @@ use crate::solve::eikonal::{self, Real, Stencil};
 pub(super) trait Scheme {
     const IS_SECOND_ORDER: bool = false;
 
-    fn update<T: Real>(across: Stencil<T>, down: Stencil<T>, f: T, sides: [T; 2], smooth: T) -> T;
+    fn update<T: Real, const N: usize>(
+        axes: [Stencil<T>; N],
+        f: T,
+        sides: [T; N],
+        least_rise: T,
+    ) -> T;
 }
 
-pub(super) struct Square;
-pub(super) struct Anisotropic;
+/// First order, on square pixels or cubic voxels.
+pub(super) struct Even;
+pub(super) struct Uneven;
 pub(super) struct Second;
 
-impl Scheme for Square {
+#[inline(always)]
+fn upwind<T: Real, const N: usize>(axes: [Stencil<T>; N]) -> [T; N] {
+    let mut upwind = [axes[0].near[0]; N];
+    for axis in 0..N {
+        upwind[axis] = axes[axis].nearest();
+    }
+    upwind
+}
+
+impl Scheme for Even {
     #[inline(always)]
-    fn update<T: Real>(across: Stencil<T>, down: Stencil<T>, f: T, _: [T; 2], _: T) -> T {
-        eikonal::square(across.near[0].min(across.near[1]), down.near[0].min(down.near[1]), f)
+    fn update<T: Real, const N: usize>(axes: [Stencil<T>; N], f: T, _: [T; N], _: T) -> T {
+        eikonal::even(upwind(axes), f)
     }
 }
 
-impl Scheme for Anisotropic {
+impl Scheme for Uneven {
     #[inline(always)]
-    fn update<T: Real>(across: Stencil<T>, down: Stencil<T>, f: T, [dx, dy]: [T; 2], _: T) -> T {
-        eikonal::anisotropic(
-            across.near[0].min(across.near[1]),
-            down.near[0].min(down.near[1]),
-            f,
-            dx,
-            dy,
-        )
+    fn update<T: Real, const N: usize>(axes: [Stencil<T>; N], f: T, sides: [T; N], _: T) -> T {
+        eikonal::uneven(upwind(axes), f, sides)
     }
 }
 
@@ -37,13 +46,12 @@ impl Scheme for Second {
     const IS_SECOND_ORDER: bool = true;
 
     #[inline(always)]
-    fn update<T: Real>(
-        across: Stencil<T>,
-        down: Stencil<T>,
+    fn update<T: Real, const N: usize>(
+        axes: [Stencil<T>; N],
         f: T,
-        [dx, dy]: [T; 2],
-        smooth: T,
+        sides: [T; N],
+        least_rise: T,
     ) -> T {
-        eikonal::second_order(across, down, f, dx, dy, smooth)
+        eikonal::second_order(axes, f, sides, least_rise)
     }
 }

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use isofront::task::{FieldTask, Place, SourceKind, Sources};
-use isofront::{Map, Output};
+use isofront::{Map, Output, Shape};
 
 use crate::console::Console;
 use crate::options::files::{Files, PictureFile, default_picture};
 use crate::options::ground::GroundOptions;
 use crate::options::look::{Look, save_field};
-use crate::report::{Report, Status, pair, short};
+use crate::report::{Report, Status, point, short};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -18,18 +18,18 @@ use crate::report::{Report, Status, pair, short};
   isofront field assets/shapes.png --signed --range -40,40 --field texture.png
   isofront field assets/office.yaml --from 60,60 --from 340,240 --labels rooms.png")]
 pub struct Args {
-    /// A picture, a ROS or MovingAI map, or a 0/1 matrix
+    /// A picture, a ROS or MovingAI map, a 0/1 matrix, or a volume as npy or TIFF
     #[arg(value_name = "PICTURE")]
     input: PathBuf,
-    /// A source: 120,45 or 50%,0%, a colour, or `ink` [default: coloured markers, or else the ink]
+    /// A source: 120,45 or 50%,0% or 5,4,3, a colour, or `ink` [default: coloured markers, or else the ink]
     #[arg(long, value_name = "P", allow_hyphen_values = true, help_heading = "Sources")]
     from: Vec<Place>,
     /// A picture whose ink is the source
     #[arg(long, value_name = "PICTURE", help_heading = "Sources")]
     sources: Option<PathBuf>,
-    /// Measure from the ink's edge, negative inside
+    /// Measure from the ink's edge, or the zero contour of an array, negative inside
     #[arg(long, help_heading = "Sources")]
-    #[arg(conflicts_with_all = ["from", "sources", "labels", "radius", "speed", "outside"])]
+    #[arg(conflicts_with_all = ["from", "sources", "labels", "radius", "outside"])]
     signed: bool,
     /// Points are in the map's own coordinates
     #[arg(long, help_heading = "Sources")]
@@ -69,26 +69,22 @@ pub fn run(args: &Args, console: &Console) -> Result<Status> {
     let result = report.run(|| task.run(&map), |result| result.timings)?;
 
     let ((least, greatest), quantity) = (result.field.range(), result.quantity);
-    report.set_grid(map.size(), Some(args.ground.method), quantity.unit);
+    report.set_grid(map.shape(), Some(args.ground.method), quantity.unit);
     report.say(format!("{quantity} from {} to {}", short(least), short(greatest)));
-    describe_sources(&result.sources, &mut report);
+    describe_sources(&result.sources, map.shape(), &mut report);
     report.set("least", least);
     report.set("greatest", greatest);
     report.remark_on(&map);
     report.save(&files.picture, |file| args.look.dress(result.canvas(), quantity).save(file))?;
     save_field(&result.field, &args.look.field, map.georeference(), args.look.range, &mut report)?;
-    if let Some(labels) = &result.labels {
-        report.save(&args.labels, |file| labels.save(file))?;
-    }
-    if let Some(flow) = &result.flow {
-        report.save(&args.flow, |file| flow.save(file))?;
-    }
+    report.save(&args.labels, |file| result.save_labels(file))?;
+    report.save(&args.flow, |file| result.save_flow(file))?;
     Ok(console.report(&report.finished()))
 }
 
-pub fn describe_sources(sources: &Sources, report: &mut Report) {
+pub fn describe_sources(sources: &Sources, shape: Shape, report: &mut Report) {
     report.moved(&sources.moved);
-    sources.points.iter().for_each(|&point| report.push("from", pair(point)));
+    sources.points.iter().for_each(|&pixel| report.push("from", point(shape, pixel)));
     let (kind, words) = match sources.kind {
         SourceKind::Given => ("given", "the ink is wall"),
         SourceKind::Markers => {
@@ -96,6 +92,7 @@ pub fn describe_sources(sources: &Sources, report: &mut Report) {
         }
         SourceKind::Ink => ("ink", "the ink is the source, and nothing is wall"),
         SourceKind::Edge => ("edge", "the source is the ink's edge"),
+        SourceKind::Contour => ("contour", "the source is the zero contour"),
     };
     report.set("sources", kind);
     report.say(words);

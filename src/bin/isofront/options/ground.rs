@@ -42,6 +42,9 @@ pub struct GroundOptions {
     /// What a map's unknown cells are
     #[arg(long, default_value = "blocked", value_parser = choice(UNKNOWNS))]
     unknown: Unknown,
+    /// One page of a TIFF or a volume, from 1 [default: all, as a volume]
+    #[arg(long, value_name = "N")]
+    pub page: Option<usize>,
     /// How to compute distances
     #[arg(long, default_value = "fmm", value_parser = method())]
     #[arg(help_heading = "Measuring")]
@@ -51,9 +54,12 @@ pub struct GroundOptions {
     #[arg(help_heading = "Measuring")]
     pub speed: Option<PathBuf>,
     /// The size of a pixel
-    #[arg(long, value_name = "DX[,DY]", value_parser = numbers::cell)]
+    #[arg(long, value_name = "DX[,DY[,DZ]]", value_parser = numbers::cell)]
     #[arg(allow_negative_numbers = true, help_heading = "Measuring")]
     cell: Option<Cell>,
+    /// Join the edges along these axes, as in x or xy, so that the field tiles
+    #[arg(long, value_name = "AXES", value_parser = axes, help_heading = "Measuring")]
+    wrap: Option<[bool; 3]>,
     /// Keep this far from every wall
     #[arg(long, value_name = "R", value_parser = numbers::not_negative)]
     #[arg(allow_negative_numbers = true, help_heading = "Measuring")]
@@ -85,9 +91,20 @@ pub fn method() -> impl TypedValueParser<Value = Method> {
         .try_map(|name| name.parse())
 }
 
+fn axes(text: &str) -> Result<[bool; 3], &'static str> {
+    let text = text.to_ascii_lowercase();
+    if text.is_empty() || !text.chars().all(|axis| "xyz,".contains(axis)) {
+        return Err("name the axes by x, y and z, as in xy");
+    }
+    Ok(['x', 'y', 'z'].map(|axis| text.contains(axis)))
+}
+
 impl GroundOptions {
     pub fn open(&self, path: &Path) -> Result<Map> {
-        Ok(Map::open_with(path, self.unknown)?)
+        Ok(match self.page {
+            Some(page) => Map::open_page(path, page, self.unknown)?,
+            None => Map::open_with(path, self.unknown)?,
+        })
     }
 
     pub fn ground(&self, world: bool) -> Result<Ground> {
@@ -95,6 +112,7 @@ impl GroundOptions {
         (ground.world, ground.outside, ground.method) = (world, self.outside, self.method);
         (ground.cell, ground.radius, ground.max_distance) =
             (self.cell, self.radius, self.max_distance);
+        ground.wrap = self.wrap.unwrap_or_default();
         ground.speeds = self.speed.as_ref().map(Speeds::open).transpose()?;
         Ok(ground)
     }

@@ -35,6 +35,11 @@ pub fn range(text: &str) -> Result<(f64, f64), String> {
 }
 
 pub fn cell(text: &str) -> Result<Cell, String> {
-    let (dx, dy) = text.split_once(',').unwrap_or((text, text));
-    Cell::new(finite(dx)?, finite(dy)?).map_err(|error| error.to_string())
+    let cell = match text.split(',').map(finite).collect::<Result<Vec<_>, _>>()?[..] {
+        [side] => Cell::new(side, side),
+        [dx, dy] => Cell::new(dx, dy),
+        [dx, dy, dz] => Cell::voxel(dx, dy, dz),
+        _ => return Err("give one, two or three numbers".into()),
+    };
+    cell.map_err(|error| error.to_string())
 }

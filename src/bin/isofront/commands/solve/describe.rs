@@ -6,10 +6,10 @@ use isofront::task::{SolveResult, SolveTask, Target, Trips};
 use isofront::{Candidate, Doubt, Outside, Sighting};
 use serde_json::{Value, json};
 
-use crate::report::{Report, Status, pair, short};
+use crate::report::{Report, Status, pair, point, short};
 
 pub fn describe(result: &SolveResult, task: &SolveTask, input: &Path, report: &mut Report) {
-    report.set_grid(result.map.size(), Some(task.ground.method), result.quantity.unit);
+    report.set_grid(result.map.shape(), Some(task.ground.method), result.quantity.unit);
     match &result.trips {
         Ok(trips) => describe_trips(trips, result, task, report),
         Err(doubt) => refuse(*doubt, result, input, report),
@@ -23,8 +23,9 @@ pub fn describe(result: &SolveResult, task: &SolveTask, input: &Path, report: &m
 fn describe_trips(trips: &Trips, result: &SolveResult, task: &SolveTask, report: &mut Report) {
     let (start, first, unit) = (trips.start, &trips.targets[0], result.quantity.unit);
     let length = |target: &Target| target.path.as_ref().map(|path| path.length());
-    report.set("from", pair(start));
-    report.set("to", pair(first.pixel));
+    let shape = result.map.shape();
+    report.set("from", point(shape, start));
+    report.set("to", point(shape, first.pixel));
     report.set("reachable", trips.targets.iter().all(|target| target.path.is_some()));
     report.set("distance", first.distance);
     report.set("length", length(first));
@@ -33,7 +34,7 @@ fn describe_trips(trips: &Trips, result: &SolveResult, task: &SolveTask, report:
         if trips.targets.len() > 1 {
             let reachable = length.is_some();
             let entry = json!({
-                "to": pair(to), "reachable": reachable, "distance": distance, "length": length
+                "to": point(shape, to), "reachable": reachable, "distance": distance, "length": length
             });
             report.push("targets", entry);
         }
@@ -47,6 +48,7 @@ fn describe_trips(trips: &Trips, result: &SolveResult, task: &SolveTask, report:
             ),
             None => "no route".into(),
         };
+        let (start, to) = (shape.name(start), shape.name(to));
         report.say(format!("from {start} to {to}: {outcome}"));
         if let Some((narrowest, radius)) = target.narrowest.zip(result.radius) {
             let (largest, at) = (narrowest.radius as f32, narrowest.pixel);
@@ -77,7 +79,7 @@ fn describe_sighting(sighting: &Sighting, report: &mut Report) {
     report.set("confidence", rounded(sighting.confidence()));
     let candidate = |end: &Candidate| {
         let mut all = json!({ "name": end.name, "at": pair(end.at) });
-        for (sign, strength) in signs(end) {
+        for (sign, strength) in end.signs() {
             all[sign] = rounded(strength).into();
         }
         all
@@ -96,10 +98,6 @@ fn describe_sighting(sighting: &Sighting, report: &mut Report) {
     }
 }
 
-fn signs(end: &Candidate) -> [(&'static str, f64); 4] {
-    [("opening", end.opening), ("mark", end.mark), ("room", end.room), ("paint", end.paint)]
-}
-
 /// Lists the possible ends, and says how one more command can settle it.
 fn refuse(doubt: Doubt, result: &SolveResult, input: &Path, report: &mut Report) {
     report.set("reachable", false);
@@ -112,30 +110,18 @@ fn refuse(doubt: Doubt, result: &SolveResult, input: &Path, report: &mut Report)
             percent(end.at.x, result.map.size().width),
             percent(end.at.y, result.map.size().height),
         );
-        let shown: Vec<_> =
-            signs(end).into_iter().filter(|sign| sign.1 >= 0.3).map(|sign| sign.0).collect();
-        let what = if shown.is_empty() { "a faint sign".into() } else { shown.join(" and ") };
-        lines.push(format!("{} at {} ({x:.0}%,{y:.0}%): {what}", end.name, end.at));
+        lines.push(format!("{} at {} ({x:.0}%,{y:.0}%): {}", end.name, end.at, end.description()));
     }
-    let likeliest = sighting.pairs().first().and_then(|pair| pair.names[0].zip(pair.names[1]));
-    let ends = match (likeliest, sighting.candidates()) {
-        (Some((from, to)), _) => format!("--from {from} --to {to}"),
-        (None, [first, .., last]) => format!("--from {} --to {}", first.name, last.name),
-        (None, [only]) => format!("--from {} --to centre", only.name),
-        (None, []) => "--from 0%,0% --to 100%,100%".into(),
-    };
-    let input = input.to_string_lossy();
-    let quoted = shlex::try_quote(&input).unwrap_or_default();
-    match doubt {
-        Doubt::Bridges => {}
-        Doubt::Unstable => lines
-            .push("hint: check the ends, or say what is wall with --ink and --threshold".into()),
-        _ => lines.extend([
-            format!(
-                "hint: give the ends with --from and --to, as in: isofront solve {quoted} {ends}"
-            ),
-            "hint: or paint a green dot on the start and a red one on the finish".into(),
-        ]),
+    if let Some([from, to]) = result.suggestion() {
+        let input = input.to_string_lossy();
+        let command = format!(
+            "isofront solve {} --from {from} --to {to}",
+            shlex::try_quote(&input).unwrap_or_default()
+        );
+        lines.push(format!("hint: give the ends with --from and --to, as in: {command}"));
+        lines.push("hint: or paint a green dot on the start and a red one on the finish".into());
+    } else if doubt == Doubt::Unstable {
+        lines.push("hint: check the ends, or say what is wall with --ink and --threshold".into());
     }
     report.fail(Status::NoRoute, lines.join("\n  "));
 }

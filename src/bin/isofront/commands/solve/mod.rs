@@ -23,7 +23,7 @@ use crate::report::{Report, Status};
   isofront solve assets/office.yaml --world --from -4,-2 --to 8,5 --radius 0.3
   isofront solve assets/maze.png assets/circle.png --out-dir solved")]
 pub struct Args {
-    /// Pictures, ROS or MovingAI maps, 0/1 matrices, or folders of pictures
+    /// Pictures, ROS or MovingAI maps, 0/1 matrices, volumes, or folders of pictures
     #[arg(required = true, value_name = "PICTURE")]
     inputs: Vec<PathBuf>,
     /// The start: 120,45 or 50%,0%, a colour, a side such as top, or a letter [default: found]
@@ -111,28 +111,17 @@ fn solve(args: &Args, input: &Path, files: &Files, bar: Bar) -> Result<Report> {
     if let Some(sighting) = &result.sighting {
         report.save(&args.explain, |file| sighting.figure().save(file))?;
     }
-    match (&result.trips, &result.sighting) {
-        (Ok(trips), _) => {
-            let mut canvas = args.look.dress(result.canvas(), result.quantity);
-            if let Some(width) = args.path_width {
-                canvas = canvas.path_width(width);
-            }
-            report.save(&files.picture, |file| canvas.save(file))?;
-            save_field(
-                &trips.field,
-                &args.look.field,
-                map.georeference(),
-                args.look.range,
-                &mut report,
-            )?;
-            if trips.targets.iter().any(|target| target.path.is_some()) {
-                report.save(&args.path, |file| result.save_paths(file))?;
-            }
+    let mut canvas = args.look.dress(result.canvas(), result.quantity);
+    if let Some(width) = args.path_width {
+        canvas = canvas.path_width(width);
+    }
+    report.save(&files.picture, |file| canvas.save(file))?;
+    if let Ok(trips) = &result.trips {
+        let (file, place) = (&args.look.field, map.georeference());
+        save_field(&trips.field, file, place, args.look.range, &mut report)?;
+        if trips.targets.iter().any(|target| target.path.is_some()) {
+            report.save(&args.path, |file| result.save_paths(file))?;
         }
-        (Err(_), Some(sighting)) => {
-            report.save(&files.picture, |file| sighting.figure_over(map.picture()).save(file))?
-        }
-        (Err(_), None) => {}
     }
     Ok(report.finished())
 }

@@ -3,13 +3,10 @@
 use super::patch::{Patch, UNREACHED};
 use crate::grid::{Buffer, Pixel, Size};
 use crate::simd::vectorised;
+use crate::solve::tiled::{HALO, TILE};
 
 /// The side of a block, in pixels.
-pub(super) const BLOCK: usize = 256;
-/// The side of a tile, which is also the number of SIMD lanes.
-pub(super) const TILE: usize = 16;
-/// A block keeps copies of this many of its neighbours' rows and columns.
-pub(super) const HALO: usize = 2;
+pub(in crate::solve::tiled) const BLOCK: usize = 256;
 /// The values between one row and the next: a cache line that holds both rows' halos.
 pub(super) const GUTTER: usize = 8;
 

@@ -1,44 +1,24 @@
-//! The order in which a block's tiles are visited: the one with the earliest change beside it first.
+//! A flat block's turn, tile by tile.
 
 use fearless_simd::dispatch;
 
-use super::patch::{Dirty, Patch};
-use super::scheme::{Anisotropic, Scheme, Second, Square};
-use super::storage::{BLOCK, TILE};
-use super::{March, STIFF, stiff, sweep, visit};
+use super::patch::Patch;
+use super::storage::BLOCK;
+use super::{stiff, sweep, visit};
 use crate::grid::{Pixel, SIDES};
-use crate::solve::MinHeap;
+use crate::solve::tiled::agenda::{Agenda, Dirty};
+use crate::solve::tiled::scheme::{Even, Scheme, Second, Uneven};
+use crate::solve::tiled::{March, STIFF, TILE};
 
 const ACROSS: usize = BLOCK / TILE;
-/// Second-order values can rise as well as fall, so nothing proves that visits end. Past this many
-/// for each tile of a block, the march is given up.
-const MOST_VISITS: usize = 2000;
 
-const CLEAN: Dirty = Dirty { earliest: f64::INFINITY, latest: 0.0 };
-
-pub(super) struct Tiles {
-    dirty: [Dirty; ACROSS * ACROSS],
-    /// May hold keys that a tile no longer has.
-    heap: MinHeap,
-    visits: usize,
-}
-
-impl Default for Tiles {
-    fn default() -> Self {
-        Self { dirty: [CLEAN; ACROSS * ACROSS], heap: MinHeap::default(), visits: 0 }
-    }
-}
+#[derive(Default)]
+pub(super) struct Tiles(Agenda);
 
 impl Tiles {
     #[inline]
-    pub fn wake(&mut self, tile: Pixel, Dirty { earliest, latest }: Dirty) {
-        let id = tile.y * ACROSS + tile.x;
-        let dirty = &mut self.dirty[id];
-        dirty.latest = dirty.latest.max(latest);
-        if earliest < dirty.earliest {
-            dirty.earliest = earliest;
-            self.heap.push(earliest, id);
-        }
+    pub fn wake(&mut self, tile: Pixel, dirty: Dirty) {
+        self.0.wake(tile.y * ACROSS + tile.x, dirty);
     }
 
     /// Wakes the tile beyond one side of `tile`, or asks the next block to.
@@ -55,7 +35,7 @@ impl Tiles {
 
     /// Wakes the tile that holds a pixel.
     pub fn wake_at(&mut self, pixel: Pixel, time: f64) {
-        self.wake(tile_of(pixel), Dirty { earliest: time, latest: time });
+        self.wake(tile_of(pixel), Dirty::at(time));
     }
 
     /// Wakes every tile that holds a pixel or touches it.
@@ -64,19 +44,13 @@ impl Tiles {
         self.wake_at(pixel, time);
         patch.note_change(tile);
         for side in (0..4).filter(|&side| tile_of(pixel.step(SIDES[side])) != tile) {
-            self.wake_beyond(patch, tile, side, Dirty { earliest: time, latest: time });
+            self.wake_beyond(patch, tile, side, Dirty::at(time));
         }
     }
 
     /// The key of the next visit.
     pub fn least(&mut self) -> f64 {
-        while let Some((key, id)) = self.heap.peek() {
-            if key == self.dirty[id].earliest {
-                return key;
-            }
-            self.heap.pop();
-        }
-        f64::INFINITY
+        self.0.least()
     }
 
     /// Sweeps a fresh block if that suits it, after which only the tiles that it missed are dirty.
@@ -85,8 +59,8 @@ impl Tiles {
         *self = Self::default();
         match march.second_order {
             Some(_) => self.sweep_by::<Second>(patch, march, heading),
-            None if march.dx == march.dy => self.sweep_by::<Square>(patch, march, heading),
-            None => self.sweep_by::<Anisotropic>(patch, march, heading),
+            None if march.is_even => self.sweep_by::<Even>(patch, march, heading),
+            None => self.sweep_by::<Uneven>(patch, march, heading),
         }
     }
 
@@ -97,35 +71,28 @@ impl Tiles {
     /// Visits tiles for one turn, and says whether they all settled.
     pub fn march(&mut self, patch: &mut Patch, march: &March) -> bool {
         match march.second_order {
-            Some(_) => {
-                self.march_by::<Second>(patch, march) && self.visits < MOST_VISITS * ACROSS * ACROSS
-            }
-            None if march.dx == march.dy => self.march_by::<Square>(patch, march),
-            None => self.march_by::<Anisotropic>(patch, march),
+            Some(_) => self.march_by::<Second>(patch, march) && !self.0.is_restless(),
+            None if march.is_even => self.march_by::<Even>(patch, march),
+            None => self.march_by::<Uneven>(patch, march),
         }
     }
 
     fn march_by<U: Scheme>(&mut self, patch: &mut Patch, march: &March) -> bool {
-        let until = march.limit.min(self.least() + march.turn);
-        let turn_ends = self.visits + 64 * ACROSS * ACROSS;
-        while self.visits < turn_ends
-            && let Some((key, id)) = self.heap.pop_up_to(until)
-        {
-            if key != self.dirty[id].earliest {
-                continue;
-            }
-            self.visits += 1;
-            let (tile, dirty) = (
-                Pixel::new(id % ACROSS, id / ACROSS),
-                std::mem::replace(&mut self.dirty[id], CLEAN),
-            );
+        self.0.begin_turn(march.turn, march.limit);
+        while let Some((id, dirty)) = self.0.next() {
+            let (tile, key) = (Pixel::new(id % ACROSS, id / ACROSS), dirty.earliest);
             let (fastest, slowest) = if march.contrast > STIFF {
                 stiff::slowness_range(patch, march, tile)
             } else {
                 (1.0, march.contrast)
             };
             let is_stiff = slowest > STIFF * fastest;
-            let reach = if is_stiff { f64::INFINITY } else { march.longest_in_tile(slowest) };
+            // No path within a tile takes longer than this.
+            let reach = if is_stiff {
+                f64::INFINITY
+            } else {
+                (TILE * TILE) as f64 * march.aspect * slowest
+            };
             let sides = if is_stiff {
                 stiff::visit::<U>(patch, march, tile)
             } else {

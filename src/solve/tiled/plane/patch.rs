@@ -2,18 +2,12 @@
 
 use fearless_simd::{f64x8, mask64x8, prelude::*};
 
-use super::storage::{BLOCK, GUTTER, HALO, Layout, TILE};
-use crate::grid::{Mask, Pixel, SIDES, Size};
+use super::storage::{BLOCK, GUTTER, Layout};
+use crate::grid::{Bounds, Mask, Pixel, SIDES, Size};
+use crate::solve::tiled::{HALO, TILE};
 
 /// A free pixel that the front has not reached. It stays finite as an `f32`; a wall is infinite.
 pub(super) const UNREACHED: f64 = 1e30;
-
-/// A dirty range: the span of the times that have changed next to a tile since it was last visited.
-#[derive(Clone, Copy)]
-pub(super) struct Dirty {
-    pub earliest: f64,
-    pub latest: f64,
-}
 
 pub(super) struct Patch<'a> {
     pub values: &'a mut [f64],
@@ -25,13 +19,13 @@ pub(super) struct Patch<'a> {
     /// For each side, a bit for each tile along it whose border has changed.
     pub changed: [u16; 4],
     /// For each side, the least time that the neighbour there should be woken for.
-    pub calls: [f64; 4],
+    pub calls: [f64; 6],
 }
 
 impl<'a> Patch<'a> {
     pub fn new(values: &'a mut [f64], layout: Layout, corner: Pixel) -> Self {
         let tiles = size_within(layout.size, corner).shrunk(TILE);
-        Self { values, layout, corner, tiles, changed: [0; 4], calls: [f64::INFINITY; 4] }
+        Self { values, layout, corner, tiles, changed: [0; 4], calls: [f64::INFINITY; 6] }
     }
 
     /// The block's pixels that lie in the picture.
@@ -43,6 +37,19 @@ impl<'a> Patch<'a> {
     #[inline]
     pub fn bits(&self, mask: &Mask, local: Pixel) -> u64 {
         mask.bits(self.corner.step((local.x as isize, local.y as isize)))
+    }
+
+    /// Whether a square of the block, with its halo, lies partly in a mask and partly out of it.
+    pub fn is_split_by(&self, mask: &Mask, corner: Pixel, side: usize) -> bool {
+        let size = self.layout.size;
+        let first = self.corner.step((corner.x as isize, corner.y as isize));
+        let Bounds { min, max } =
+            Bounds { min: first, max: first.step((side as isize - 1, side as isize - 1)) }
+                .widened(HALO, size);
+        let expected = if mask.get(min) { u64::MAX } else { 0 };
+        let differs =
+            |at: Pixel| (mask.bits(at) ^ expected) << 63usize.saturating_sub(max.x - at.x) != 0;
+        (min.y..=max.y).any(|y| (min.x..=max.x).step_by(64).any(|x| differs(Pixel { x, y })))
     }
 
     /// Marks every pixel, the halo's too, as wall or unreached.
@@ -95,13 +102,13 @@ impl<'a> Patch<'a> {
     }
 
     /// Notes that any pixel may have changed.
-    pub fn note_whole_border(&mut self) {
+    pub fn note_whole_border(&mut self, slack: f64) {
         let Size { width, height } = self.size();
         self.tiles.pixels().for_each(|tile| self.note_change(tile));
         for side in (0..4).filter(|&side| side % 2 == 0 || [width, height][side / 2] == BLOCK) {
             for along in 0..[height, width][side / 2] {
                 let [own, across] = [0, -1].map(|depth| self[Self::on_side(side, along, depth)]);
-                if own < across && across.is_finite() {
+                if own < (across + slack).min(UNREACHED) && across.is_finite() {
                     self.call(side, own);
                 }
             }

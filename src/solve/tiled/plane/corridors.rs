@@ -6,11 +6,11 @@
 
 use prefetch_index::prefetch_index;
 
-use super::March;
 use super::patch::Patch;
-use super::storage::{BLOCK, TILE};
+use super::storage::BLOCK;
 use crate::grid::{Mask, Pixel, SIDES};
 use crate::simd::vectorised;
+use crate::solve::tiled::{March, TILE};
 use crate::solve::{MinHeap, eikonal};
 
 /// The low bits of a pixel's byte: which of its sides lead to a free pixel of the block.

@@ -1,13 +1,14 @@
-//! One block's turn: take in the neighbours' borders, march, and post its own.
+//! One flat block's turn: take in the neighbours' borders, march, and post its own.
 
 use fearless_simd::dispatch;
 
-use super::March;
 use super::corridors::{Bytes, Corridors};
 use super::patch::Patch;
-use super::storage::{BLOCK, HALO, TILE};
+use super::storage::BLOCK;
 use super::tiles::Tiles;
 use crate::grid::{Mask, Pixel};
+use crate::solve::tiled::schedule::Block;
+use crate::solve::tiled::{HALO, March, TILE};
 
 /// One tile's share of a block's border, on its way to a neighbour's halo.
 pub(super) struct Strip {
@@ -23,19 +24,20 @@ enum Front<'a> {
     Corridors(Corridors<'a>),
 }
 
-pub(super) struct Block<'a> {
+pub(super) struct Flat<'a> {
     patch: Patch<'a>,
     /// `None` until the block's first turn.
     front: Option<Front<'a>>,
     /// Zeroed memory, which is touched only if the block turns out to be corridors.
     spare: Option<&'a mut Bytes>,
     pub seeds: Vec<(Pixel, f64)>,
-    pub inbox: Vec<Strip>,
-    outbox: [Vec<Strip>; 4],
+    inbox: Vec<Strip>,
+    /// The last two stay empty.
+    outbox: [Vec<Strip>; 6],
 }
 
-impl<'a> Block<'a> {
-    pub fn new((patch, spare): (Patch<'a>, &'a mut Bytes)) -> Self {
+impl<'a> Flat<'a> {
+    pub fn new(patch: Patch<'a>, spare: &'a mut Bytes) -> Self {
         Self {
             patch,
             front: None,
@@ -45,17 +47,26 @@ impl<'a> Block<'a> {
             outbox: Default::default(),
         }
     }
+}
 
-    pub fn has_begun(&self) -> bool {
+impl Block for Flat<'_> {
+    type Letter = Strip;
+
+    fn has_begun(&self) -> bool {
         self.front.is_some()
     }
 
-    pub fn time_at(&self, local: Pixel) -> f64 {
-        if self.has_begun() { self.patch[local] } else { f64::INFINITY }
+    fn time_at(&self, pixel: Pixel) -> Option<f64> {
+        let Pixel { x, y } = self.patch.corner;
+        let local = pixel.step((-(x as isize), -(y as isize)));
+        (self.has_begun() && self.patch.size().contains(local)).then(|| self.patch[local])
     }
 
-    /// The least time that is still waiting after a turn.
-    pub fn key(&mut self) -> f64 {
+    fn inbox(&mut self) -> &mut Vec<Strip> {
+        &mut self.inbox
+    }
+
+    fn key(&mut self) -> f64 {
         match &mut self.front {
             Some(Front::Tiles(tiles)) => tiles.least(),
             Some(Front::Corridors(corridors)) => corridors.least(),
@@ -63,13 +74,11 @@ impl<'a> Block<'a> {
         }
     }
 
-    /// The key to wake the neighbour on one side with, and the strips for it.
-    pub fn take_post(&mut self, side: usize) -> (f64, impl Iterator<Item = Strip>) {
+    fn take_post(&mut self, side: usize) -> (f64, impl Iterator<Item = Strip>) {
         (std::mem::replace(&mut self.patch.calls[side], f64::INFINITY), self.outbox[side].drain(..))
     }
 
-    /// Says whether every tile settled.
-    pub fn take_turn(&mut self, march: &March) -> bool {
+    fn take_turn(&mut self, march: &March) -> bool {
         let mut front = self.front.take().unwrap_or_else(|| self.begin(march));
         self.receive(&mut front, march);
         let settled = match &mut front {
@@ -85,7 +94,7 @@ impl<'a> Block<'a> {
     }
 
     /// Has the system supply the block's memory, which takes as long as a march on open ground.
-    pub fn touch(&mut self, spare_too: bool) {
+    fn touch(&mut self, spare_too: bool) {
         const PAGE: usize = 4096;
         self.patch
             .values
@@ -100,15 +109,16 @@ impl<'a> Block<'a> {
         spare.for_each(|byte| *byte = std::hint::black_box(0));
     }
 
-    /// Whether its turns are too short to be worth passing to another core.
-    pub fn is_quick(&self) -> bool {
+    fn is_quick(&self) -> bool {
         matches!(self.front, Some(Front::Corridors(_)))
     }
+}
 
+impl<'a> Flat<'a> {
     fn begin(&mut self, march: &March) -> Front<'a> {
         let (patch, setup) = (&mut self.patch, march.setup);
         dispatch!(march.level, simd => patch.clear(simd, setup.open));
-        let is_plain = setup.speed.is_none() && march.dx == march.dy;
+        let is_plain = setup.speed.is_none() && march.is_even;
         let suits_corridors =
             is_plain && Corridors::suit(patch, setup.open, march.second_order.is_some());
         let mut front = match self.spare.take().filter(|_| suits_corridors) {
@@ -147,7 +157,10 @@ impl<'a> Block<'a> {
                 if march.second_order.is_some() {
                     has_changed |= std::mem::replace(&mut patch[pixel(-2)], deeper) != deeper;
                 }
-                if has_changed && old.min(new) < patch[pixel(0)] && patch[pixel(0)].is_finite() {
+                if has_changed
+                    && old.min(new) < patch[pixel(0)] + march.slack
+                    && patch[pixel(0)].is_finite()
+                {
                     match front {
                         Front::Tiles(tiles) => tiles.wake_at(pixel(0), old.min(new)),
                         Front::Corridors(corridors) => corridors.improve(patch, pixel(0)),
@@ -159,7 +172,7 @@ impl<'a> Block<'a> {
 
     fn post(&mut self, march: &March) {
         let depth = if march.second_order.is_some() { HALO } else { 1 };
-        for (side, outbox) in self.outbox.iter_mut().enumerate() {
+        for (side, outbox) in self.outbox.iter_mut().enumerate().take(4) {
             let changed = std::mem::take(&mut self.patch.changed[side]);
             for first in (0..BLOCK).step_by(TILE).filter(|first| changed >> (first / TILE) & 1 == 1)
             {

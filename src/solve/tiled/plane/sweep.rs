@@ -4,13 +4,14 @@
 //! depend on each other, so they go in SIMD lanes. Wherever the front does keep that direction, the
 //! values are final. Elsewhere, as behind a wall, they are too late, and the tiles there are woken.
 
-use super::patch::{Dirty, Patch, UNREACHED};
-use super::scheme::Scheme;
-use super::storage::{BLOCK, HALO, TILE};
+use super::patch::{Patch, UNREACHED};
+use super::storage::BLOCK;
 use super::tiles::Tiles;
-use super::{March, STIFF};
 use crate::grid::{Pixel, SIDES, Size};
 use crate::solve::eikonal::{Stencil, max, min};
+use crate::solve::tiled::agenda::Dirty;
+use crate::solve::tiled::scheme::Scheme;
+use crate::solve::tiled::{HALO, March, STIFF, TILE};
 
 /// A block whose rows meet more wall edges than this, on average, is more shadow than open ground.
 const MOST_EDGES: usize = 4;
@@ -46,6 +47,10 @@ pub(super) fn heading(patch: &Patch, march: &March) -> Option<Heading> {
     let is_rough = march.second_order.is_some_and(|second| {
         march.setup.speed.is_some()
             && second.smooth.window(patch.corner, size).count() < size.area()
+            || march
+                .setup
+                .inside
+                .is_some_and(|inside| patch.is_split_by(inside, Pixel::default(), BLOCK))
     });
     if edges(march.setup.open) > MOST_EDGES * rows.len() || !words().all(is_even) || is_rough {
         return None;
@@ -99,7 +104,9 @@ pub(super) fn sweep<U: Scheme>(
         all
     });
     let (step, sides) =
-        (dy * patch.layout.stride as isize - dx, [march.dx, march.dy].map(f64::from));
+        (dy * patch.layout.stride as isize - dx, [march.sides[0], march.sides[1]].map(f64::from));
+
+    let least_rise = march.second_order.map_or(0.0, |masks| masks.least_rise);
 
     // The last three diagonals, each indexed by `v + HALO`.
     let mut diagonals = [[UNREACHED; BLOCK + HALO + LANES]; 3];
@@ -147,7 +154,7 @@ pub(super) fn sweep<U: Scheme>(
                 |near, far| Stencil { near: [near, f64::INFINITY], far: [far, f64::INFINITY] };
             for (i, time) in new[at..at + LANES].iter_mut().enumerate() {
                 let (across, down) = (axis(left[i], far_left[i]), axis(up[i], far_up[i]));
-                *time = min(U::update(across, down, f[i], sides, 1.0), UNREACHED);
+                *time = min(U::update([across, down], f[i], sides, least_rise), UNREACHED);
             }
         }
         let times = &mut new[HALO + rows.start..][..count];
@@ -158,7 +165,7 @@ pub(super) fn sweep<U: Scheme>(
         }
     }
     wake_shadows(patch, Heading(dx, dy), tiles);
-    patch.note_whole_border();
+    patch.note_whole_border(march.slack);
 }
 
 /// Wakes the tiles in which some free pixel has an earlier neighbour downstream.
