@@ -99,6 +99,9 @@ pub enum Error {
     /// This page, counted from 1, cannot be stacked on the first to make a volume.
     #[error("its page {0} differs from the first in size or kind, so they make no volume")]
     UnlikePages(usize),
+    /// A PDF of this many pages was opened as one map.
+    #[error("it has {0} pages, where one is needed")]
+    SeveralPages(usize),
     /// A volume of this many pages was given to a job that works on one.
     #[error("it is a volume of {0} pages, where a single page is needed")]
     NotOnePage(usize),
@@ -126,9 +129,6 @@ pub enum Doubt {
     /// No pair of the possible ends is likely enough.
     #[error("it is not clear which two places are the maze's ends")]
     Unclear,
-    /// Corridors pass under one another.
-    #[error("the maze has bridges, which cannot be followed")]
-    Bridges,
 }
 
 fn count_openings(count: usize) -> String {

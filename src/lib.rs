@@ -66,6 +66,7 @@
 
 mod accuracy;
 mod classify;
+mod corridors;
 mod error;
 mod graph;
 mod grid;
@@ -83,6 +84,7 @@ mod write;
 
 pub use accuracy::{Convergence, Measurement, Series, Study};
 pub use classify::{Drawing, Ink, InkRule};
+pub use corridors::Difficulty;
 pub use error::{Doubt, Error, Result};
 pub use graph::{MAX_TABLE_NODES, Route, Routes, Table, TableMethod};
 pub use grid::{
@@ -92,8 +94,12 @@ pub use grid::{
 pub use maze::{Candidate, End, Hints, Maze, Near, Outside, Pair, Sighting, Solution};
 pub use network::{Network, Positions};
 pub use progress::{Progress, Verdict};
+#[cfg(feature = "documents")]
+pub use read::Book;
 pub use read::{Map, NetworkFiles, Unknown};
 pub use render::{Canvas, Figure, Palette, Style, Viewpoint};
 pub use solve::{Clearance, Field, Method, Narrowest, Problem};
 pub use terrain::{Landscape, Neighbours, Slope, Terrain, TerrainRef, Walk, WalkRules, Walks};
 pub use write::Output;
+#[cfg(feature = "documents")]
+pub use write::PdfPages;

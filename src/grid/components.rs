@@ -153,6 +153,20 @@ impl Components {
         (run.start as usize <= pixel.x).then(|| &self.parts[run.link as usize])
     }
 
+    /// For each part, whether it holds a pixel or is joined to the one that does by some links.
+    pub fn reached(&self, start: Pixel, links: &[[Pixel; 2]]) -> Vec<bool> {
+        let id = |pixel: Pixel| self.at(pixel).map(|part| part.id);
+        let mut links: Vec<_> = links.iter().filter_map(|&[a, b]| Some([id(a)?, id(b)?])).collect();
+        let (mut reached, mut fresh) = (vec![false; self.parts.len()], Vec::from_iter(id(start)));
+        while let Some(part) = fresh.pop() {
+            reached[part] = true;
+            fresh.extend(
+                links.extract_if(.., |link| link.contains(&part)).map(|[a, b]| a + b - part),
+            );
+        }
+        reached
+    }
+
     /// The pixels of the parts that pass `keep`.
     pub fn select(&self, keep: impl Fn(&Component) -> bool) -> Mask {
         let kept: Vec<bool> = self.parts.iter().map(keep).collect();

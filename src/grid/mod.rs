@@ -16,13 +16,14 @@ mod morphology;
 mod numbers;
 mod path;
 mod picture;
+mod print;
 mod quantile;
 mod shape;
 
 pub use array::{Grid, GridRef};
 pub(crate) use buffer::{Buffer, require_memory, shared};
 pub use colour::Colour;
-pub(crate) use components::{Components, Connectivity};
+pub(crate) use components::{Component, Components, Connectivity};
 pub use coverage::Coverage;
 pub(crate) use geometry::{Bounds, SIDES};
 pub use geometry::{Cell, MAX_PIXELS, Pixel, Point, Size};
@@ -36,6 +37,7 @@ pub use path::Path;
 pub(crate) use path::{simplify, subdivide};
 pub use picture::Picture;
 pub(crate) use picture::Pixels;
+pub(crate) use print::{CSS_DPI, Print, Vectors};
 pub(crate) use quantile::{quantile, strided};
 pub use shape::Shape;
 

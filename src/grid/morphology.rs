@@ -33,6 +33,14 @@ impl Mask {
         self.intersection(&self.inverted().dilated_once(false))
     }
 
+    /// Whether setting or clearing a pixel leaves the topology as it is: Yokoi's connectivity number is 1.
+    pub(crate) fn is_simple(&self, pixel: Pixel) -> bool {
+        let [above, here, below] = [-1, 0, 1].map(|dy| self.bits(pixel.step((-1, dy))));
+        let ring = [here >> 2, above >> 2, above >> 1, above, here, below, below >> 1, below >> 2];
+        let begins_a_front = |k: usize| ring[k] & !(ring[k + 1] & ring[(k + 2) % 8]) & 1;
+        [0, 2, 4, 6].map(begins_a_front).iter().sum::<u64>() == 1
+    }
+
     /// A window of this size whose top left is at `corner`, which may lie beyond the grid.
     pub(crate) fn window(&self, corner: Pixel, size: Size) -> Self {
         Self::from_rows(size, |y, words| {

@@ -11,6 +11,8 @@ pub struct Path {
     length: f64,
     /// On a grid that wraps round, the points that come just after a step across a seam.
     seams: Vec<usize>,
+    /// Likewise for each stretch under a bridge.
+    tunnels: Vec<usize>,
 }
 
 impl Path {
@@ -25,7 +27,35 @@ impl Path {
             }
             length += metric.measure(pair[0], step);
         }
-        Self { points, depths: Vec::new(), length, seams }
+        Self { points, depths: Vec::new(), length, seams, tunnels: Vec::new() }
+    }
+
+    /// From stretches in the open, with a tunnel from each to the next. None may be empty.
+    pub(crate) fn through_tunnels(stretches: &[Vec<Point>], metric: &Metric, width: usize) -> Self {
+        let ends = stretches.iter().scan(0, |count, stretch| {
+            *count += stretch.len();
+            Some(*count)
+        });
+        Self {
+            tunnels: ends.take(stretches.len() - 1).collect(),
+            ..Self::new(stretches.concat(), metric, width)
+        }
+    }
+
+    /// The same path on a grid whose pixels are each `factor` of these.
+    pub(crate) fn shrunk(&self, factor: f64) -> Self {
+        let half = Point::new(0.5, 0.5);
+        let moved = |&point: &Point| {
+            if factor == 1.0 { point } else { (point + half) * (1.0 / factor) - half }
+        };
+        Self { points: self.points.iter().map(moved).collect(), ..self.clone() }
+    }
+
+    /// The lines that can be seen, which stop at seams and bridges.
+    pub(crate) fn visible(&self) -> impl Iterator<Item = &[Point]> {
+        let mut cuts = [&[0, self.points.len()][..], &self.seams, &self.tunnels].concat();
+        cuts.sort_unstable();
+        (1..cuts.len()).map(move |i| &self.points[cuts[i - 1]..cuts[i]])
     }
 
     /// From a line that runs on beyond the grid wherever it crosses a seam. It is cut there.
@@ -35,8 +65,13 @@ impl Path {
             let laps = |axis: usize| ((at[axis] + 0.5) / sides[axis]).floor();
             std::array::from_fn(|axis| if lattice.wraps[axis] { laps(axis) } else { 0.0 })
         };
-        let mut path =
-            Self { points: Vec::new(), depths: Vec::new(), length: 0.0, seams: Vec::new() };
+        let mut path = Self {
+            points: Vec::new(),
+            depths: Vec::new(),
+            length: 0.0,
+            seams: Vec::new(),
+            tunnels: Vec::new(),
+        };
         let push = |path: &mut Self, at: [f64; 3], lap: [f64; 3]| {
             let [x, y, z] = std::array::from_fn(|axis| at[axis] - lap[axis] * sides[axis]);
             path.points.push(Point::new(x, y));

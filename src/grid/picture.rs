@@ -1,12 +1,13 @@
 //! A decoded picture: upright, eight bits a channel, and laid on a backing.
 
-use super::{Colour, Grid, Mask, Pixel, Size};
+use super::{Bounds, Colour, Grid, Mask, Pixel, Print, Size};
 
 /// A picture's pixels. Open one with [`Picture::open`].
 #[derive(Clone, Debug)]
 pub struct Picture {
     pub(crate) pixels: Pixels,
     pub(crate) transparency: Option<Transparency>,
+    pub(crate) print: Print,
 }
 
 /// Colours as they look on white, in the least memory that holds them.
@@ -26,17 +27,23 @@ pub(crate) struct Transparency {
     pub is_pale: bool,
 }
 
+impl From<Pixels> for Picture {
+    fn from(pixels: Pixels) -> Self {
+        Self { pixels, transparency: None, print: Print::default() }
+    }
+}
+
 impl Picture {
     /// Black ink on white.
     pub fn from_ink(ink: Mask) -> Self {
         let pixels = Pixels::TwoTone { is_dark: ink, dark: Colour::BLACK, light: Colour::WHITE };
-        Self { pixels, transparency: None }
+        pixels.into()
     }
 
     /// From greys, 0 being black.
     pub fn from_grey(greys: Grid<u8>) -> Self {
         let pixels = two_tones(&greys, |grey| Colour([grey; 3])).unwrap_or(Pixels::Grey(greys));
-        Self { pixels, transparency: None }
+        pixels.into()
     }
 
     /// From opaque colours.
@@ -45,7 +52,7 @@ impl Picture {
             return Self::from_grey(colours.map(|colour| colour.0[0]));
         }
         let pixels = two_tones(&colours, |colour| colour).unwrap_or(Pixels::Colours(colours));
-        Self { pixels, transparency: None }
+        pixels.into()
     }
 
     /// From red, green, blue and an alpha that is not premultiplied.
@@ -80,6 +87,23 @@ impl Picture {
             Pixels::Grey(greys) => greys.size(),
             Pixels::Colours(colours) => colours.size(),
         }
+    }
+
+    /// A part of the picture, as it looks on white.
+    pub(crate) fn window(&self, part: Bounds) -> Self {
+        let (size, corner) = (part.size(), part.min);
+        let cut = match &self.pixels {
+            Pixels::TwoTone { is_dark, dark, light } => Pixels::TwoTone {
+                is_dark: is_dark.window(corner, size),
+                dark: *dark,
+                light: *light,
+            }
+            .into(),
+            _ => Self::from_colours(Grid::from_fn(size, |at| {
+                self.colour(Pixel::new(corner.x + at.x, corner.y + at.y))
+            })),
+        };
+        Self { print: self.print.clone(), ..cut }
     }
 
     /// The colour of a pixel of the picture.

@@ -74,6 +74,8 @@ pub struct Hints {
     pub to_near: Option<Near>,
     /// Whether the route may go round the outside.
     pub outside: Option<Outside>,
+    /// Whether it is all the same which end is the start, as in an answer key. That can be quicker.
+    pub either_way: bool,
 }
 
 /// A place that may be an end. Each sign's strength runs from 0 to 1.
@@ -141,6 +143,7 @@ pub(super) struct Wanted {
     pub coloured: Option<Mask>,
     /// Whether the dark tone is known to be the wall.
     pub knows_ink: bool,
+    pub is_either_way: bool,
     reach: f64,
 }
 
@@ -172,7 +175,14 @@ impl Wanted {
             }
         }
         let knows_ink = hints.ink != InkRule::default();
-        Ok(Self { exact, near, coloured, knows_ink, reach: reach(size) })
+        Ok(Self {
+            exact,
+            near,
+            coloured,
+            knows_ink,
+            is_either_way: hints.either_way,
+            reach: reach(size),
+        })
     }
 
     pub fn count(&self) -> usize {

@@ -12,7 +12,7 @@ pub(super) fn grow(mut free: Mask, room: &Mask) -> Mask {
     waiting = waiting.without(&front);
     let mut queue: VecDeque<Pixel> = front.pixels().collect();
     while let Some(pixel) = queue.pop_front() {
-        if !is_simple(&free, pixel) {
+        if !free.is_simple(pixel) {
             waiting.set(pixel, true); // a neighbour's growth may yet make it safe
             continue;
         }
@@ -25,14 +25,6 @@ pub(super) fn grow(mut free: Mask, room: &Mask) -> Mask {
         }
     }
     free
-}
-
-/// Whether setting a pixel leaves the topology as it is: Yokoi's connectivity number is 1.
-fn is_simple(free: &Mask, pixel: Pixel) -> bool {
-    let [above, here, below] = [-1, 0, 1].map(|dy| free.bits(pixel.step((-1, dy))));
-    let ring = [here >> 2, above >> 2, above >> 1, above, here, below, below >> 1, below >> 2];
-    let begins_a_front = |k: usize| ring[k] & !(ring[k + 1] & ring[(k + 2) % 8]) & 1;
-    [0, 2, 4, 6].map(begins_a_front).iter().sum::<u64>() == 1
 }
 
 /// Where a route may run from a point outside a maze to the opening that it stands before.

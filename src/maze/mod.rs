@@ -5,10 +5,13 @@
 //! 1. [`plain`]: two tones within a rectangular wall are taken pixel for pixel.
 //! 2. `reader`: a trained model says what is corridor, wall and end, and a score picks the ends.
 //! 3. [`open`]: where there is no maze but both ends are known, all the ink is in the way.
+//!
+//! A [`page`] of several mazes is cut up first, and each is read by itself.
 
 mod ends;
 mod grow;
 mod open;
+mod page;
 mod plain;
 #[cfg(feature = "reader")]
 mod reader;
@@ -26,10 +29,22 @@ impl Sighting {
     /// colour that is not there, or names no possible end.
     pub fn of(picture: &Picture, hints: &Hints) -> Result<Self> {
         crate::grid::require_memory(picture.size().area())?;
+        Self::of_one(picture, hints, true)
+    }
+
+    fn of_one(picture: &Picture, hints: &Hints, may_be_several: bool) -> Result<Self> {
         let wanted = ends::Wanted::of(picture, hints)?;
         let redrawn = open::redrawn(picture, hints, &wanted);
         let picture = redrawn.as_ref().unwrap_or(picture);
-        let found = plain::read(picture, &wanted)?;
+        let mut found = plain::read(picture, &wanted)?;
+        let is_settled = found.as_ref().is_some_and(|found| found.ends.is_ok());
+        if may_be_several
+            && !is_settled
+            && wanted.count() == 0
+            && hints.outside != Some(Outside::Open)
+        {
+            found = page::read(picture, hints)?.or(found);
+        }
         #[cfg(feature = "reader")]
         let found = if found.is_some() { found } else { reader::read(picture, &wanted)? };
         let mut sighting = found.map_or_else(|| open::read(picture, hints, &wanted), Ok)?;
@@ -37,10 +52,10 @@ impl Sighting {
         Ok(sighting)
     }
 
-    /// The maze, if there is a convincing one.
+    /// The maze, if there is a convincing one. Of several on a page it is the first.
     pub fn maze(&self) -> Result<Maze> {
         let [start, end] = self.ends.map_err(Error::NoMaze)?;
-        let mut ground = Problem::new(self.walls.clone());
+        let mut ground = Problem::new(self.walls.clone()).with_tunnels(self.tunnels.clone());
         for blocked in self.outside.iter().chain(&self.sealed) {
             ground = ground.avoiding(blocked)?;
         }

@@ -31,8 +31,7 @@ pub(super) fn read(picture: &Picture, hints: &Hints, wanted: &Wanted) -> Result<
     let apart = markers.iter().map(|marker| marker.bounds.size().longer_side()).max().unwrap_or(0);
     let ends = just_two([from?, to?], &candidates, apart as f64).filter(|_| are_ends);
     let outside = (hints.outside == Some(Outside::Blocked)).then(|| walls.outside());
-    let (pairs, ends) = (Vec::new(), ends.ok_or(Doubt::NoWalls));
-    Ok(Sighting { walls, outside, sealed: None, candidates, bounds: whole, pairs, ends })
+    Ok(Sighting { outside, candidates, ..Sighting::new(walls, ends.ok_or(Doubt::NoWalls)) })
 }
 
 /// The picture as it should be read, if that is not as it looks on white. Where the hints say what is

@@ -37,7 +37,10 @@ pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting
     };
     let is_evident = dots.len() == 2 && dots.iter().all(|dot| bounds.distance(dot.at) == 0.0)
         || dots.is_empty() && openings.len() == 2;
-    if cfg!(feature = "reader") && corridor >= NARROW && !(is_evident && is_alone) {
+    // What is drawn round a maze may say which end is its start. On a page of vectors, that is all.
+    let is_told_all = is_alone || wanted.is_either_way && picture.print.vectors.is_some();
+    let may_ask_model = cfg!(feature = "reader") && corridor >= NARROW;
+    if may_ask_model && !(is_evident && is_told_all) {
         return Ok(None);
     }
 
@@ -70,7 +73,14 @@ pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting
     // A point that no opening leads to asks for the ground outside.
     let outside =
         Some(outside).filter(|outside| !given.iter().flatten().any(|&at| outside.get(at)));
-    Ok(Some(Sighting { walls, outside, sealed: None, candidates, bounds, pairs: Vec::new(), ends }))
+    let sighting = Sighting { outside, candidates, bounds, ..Sighting::new(walls, ends) };
+    // With no way through, what looked like wall may be a bridge, a letter or a faint grid.
+    let is_in_doubt = may_ask_model && picture.print.vectors.is_some();
+    let is_shut = |[start, end]: [Pixel; 2]| {
+        let parts = Components::of(&sighting.blocked().inverted(), Connectivity::Sides);
+        parts.at(start).map(|part| part.id) != parts.at(end).map(|part| part.id)
+    };
+    Ok((!(is_in_doubt && sighting.ends.is_ok_and(is_shut))).then_some(sighting))
 }
 
 /// The dark and the light pixels of a picture that has two tones and at most two coloured dots.
@@ -78,11 +88,15 @@ fn tones(picture: &Picture) -> Option<(Mask, impl FnOnce() -> Mask, Vec<Candidat
     let (dark, light) = picture.two_main_colours()?;
     let markers = find_markers(picture);
     let is_two_tone = picture.is_two_tone();
-    let is = move |colour: Colour, tone: Colour| {
-        if is_two_tone { colour == tone } else { colour.looks_like(tone) }
+    // Vectors have no noise, so their soft edges and hairlines can simply be taken as ink.
+    let is_drawn = picture.print.vectors.is_some() && !is_two_tone && markers.is_empty();
+    let is = move |colour: Colour, tone: Colour| match (is_two_tone, is_drawn) {
+        (true, _) => colour == tone,
+        (_, true) => 3 * u32::from(colour.difference(tone)) < 2 * u32::from(dark.difference(light)),
+        _ => colour.looks_like(tone),
     };
     let is_dark = picture.mask(|colour| is(colour, dark));
-    if !is_two_tone {
+    if !is_two_tone && !is_drawn {
         let mut others = picture.mask(|colour| !is(colour, dark) && !is(colour, light));
         markers
             .iter()

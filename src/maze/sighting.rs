@@ -16,6 +16,12 @@ pub struct Sighting {
     pub(super) bounds: Bounds,
     pub(crate) pairs: Vec<Pair>,
     pub(crate) ends: Result<[Pixel; 2], Doubt>,
+    /// The two mouths of each corridor that runs under another.
+    pub(crate) tunnels: Vec<[Pixel; 2]>,
+    /// Where a page has several mazes, the ends of those after the first, in reading order.
+    pub(crate) others: Vec<Result<[Pixel; 2], Doubt>>,
+    /// How sure the reading of the least sure of those is.
+    pub(super) least_confidence: f64,
 }
 
 /// Two places that the reader weighed as the start and the end.
@@ -45,13 +51,35 @@ impl Sighting {
 
     /// How sure the reading is of its likeliest ends and route, from 0 to 1.
     pub fn confidence(&self) -> f64 {
-        self.pairs.first().map_or(f64::from(u8::from(self.ends.is_ok())), |pair| pair.probability)
+        let own = self
+            .pairs
+            .first()
+            .map_or(f64::from(u8::from(self.ends.is_ok())), |pair| pair.probability);
+        own.min(self.least_confidence)
     }
 
-    /// With nothing guessed.
-    pub(crate) fn stated(walls: Mask, ends: [Pixel; 2]) -> Self {
-        let (bounds, candidates, pairs) = (Bounds::whole(walls.size()), Vec::new(), Vec::new());
-        Self { walls, outside: None, sealed: None, candidates, bounds, pairs, ends: Ok(ends) }
+    /// With no outline, no possible ends and nothing guessed.
+    pub(crate) fn new(walls: Mask, ends: Result<[Pixel; 2], Doubt>) -> Self {
+        Self {
+            bounds: Bounds::whole(walls.size()),
+            walls,
+            outside: None,
+            sealed: None,
+            candidates: Vec::new(),
+            pairs: Vec::new(),
+            ends,
+            tunnels: Vec::new(),
+            others: Vec::new(),
+            least_confidence: 1.0,
+        }
+    }
+
+    /// All that a route may not use.
+    pub(super) fn blocked(&self) -> Mask {
+        self.outside
+            .iter()
+            .chain(&self.sealed)
+            .fold(self.walls.clone(), |all, more| all.union(more))
     }
 
     /// Lets a route go on from an opening to a target outside, but never from one opening to another.

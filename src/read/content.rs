@@ -3,7 +3,7 @@
 use super::crs::Crs;
 use crate::error::{Error, Result};
 use crate::grid::{
-    Colour, Georeference, Grid, Mask, Numbers, Picture, Shape, Size, require_memory,
+    Colour, Georeference, Grid, Mask, Numbers, Picture, Print, Shape, Size, require_memory,
 };
 
 pub(super) enum Cells {
@@ -32,6 +32,7 @@ pub(super) struct Content {
     pub cells: Cells,
     /// How many pages the cells are, one below another.
     pub depth: usize,
+    pub print: Print,
     pub place: Option<Georeference>,
     pub crs: Option<Crs>,
     /// The stored number that stands for no data, and any other cells that have none.
@@ -54,6 +55,7 @@ impl From<Cells> for Content {
         Self {
             cells,
             depth: 1,
+            print: Print::default(),
             place: None,
             crs: None,
             nodata: None,

@@ -13,6 +13,8 @@ use crate::error::{Error, Result};
 pub(super) enum Kind {
     Picture(ImageFormat),
     Npy,
+    Svg,
+    Pdf,
     Text,
 }
 
@@ -61,6 +63,14 @@ impl Input {
         }
     }
 
+    #[cfg(feature = "documents")]
+    pub fn bytes(mut self) -> Result<Vec<u8>> {
+        crate::grid::require_memory(self.len as usize)?;
+        let mut bytes = Vec::new();
+        self.reader.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
     /// Refuses a header that claims more than the file could hold, before memory is spent on it.
     pub fn require_room(&self, claimed: usize, most_per_byte: u64, what: &str) -> Result<()> {
         if claimed as u64 > self.len.saturating_mul(most_per_byte) {
@@ -76,6 +86,8 @@ impl Input {
 fn kind_of(head: &[u8]) -> Kind {
     match (head, image::guess_format(head)) {
         ([0x93, b'N', b'U', b'M', b'P', b'Y', ..], _) => Kind::Npy,
+        ([b'%', b'P', b'D', b'F', b'-', ..], _) if cfg!(feature = "documents") => Kind::Pdf,
+        _ if cfg!(feature = "documents") && is_svg(head) => Kind::Svg,
         // BigTIFF.
         ([b'I', b'I', 43, 0, ..] | [b'M', b'M', 0, 43, ..], _) => Kind::Picture(ImageFormat::Tiff),
         // These two have signatures so short that a table's first name can match them.
@@ -86,6 +98,14 @@ fn kind_of(head: &[u8]) -> Kind {
         (_, Ok(format)) => Kind::Picture(format),
         _ => Kind::Text,
     }
+}
+
+fn is_svg(head: &[u8]) -> bool {
+    let text = head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(head).trim_ascii_start();
+    let is_html = text
+        .get(..64)
+        .is_some_and(|start| start.windows(4).any(|word| word.eq_ignore_ascii_case(b"html")));
+    text.starts_with(b"<") && !is_html && text.windows(4).any(|tag| tag == b"<svg")
 }
 
 /// The name of a format that is neither read here nor plain text.

@@ -6,7 +6,8 @@ use std::sync::OnceLock;
 use super::content::Meaning;
 use crate::error::{Error, Result, positive};
 use crate::grid::{
-    Cell, Georeference, Grid, Mask, Metric, Numbers, NumbersRef, Picture, Shape, Size, Unit,
+    Cell, Georeference, Grid, Mask, Metric, Numbers, NumbersRef, Picture, Pixel, Print, Shape,
+    Size, Unit,
 };
 
 /// What to do with the cells that a map does not know to be free or occupied.
@@ -24,6 +25,7 @@ pub enum Unknown {
 pub struct Map {
     pub(super) size: Size,
     pub(super) depth: usize,
+    pub(super) print: Print,
     /// Made from the numbers when first asked for, if the file holds no picture.
     pub(super) picture: OnceLock<Picture>,
     /// NaN where there is no data.
@@ -46,6 +48,7 @@ impl Map {
         Self {
             size,
             depth: 1,
+            print: Print::default(),
             picture: OnceLock::new(),
             numbers: None,
             height_unit: None,
@@ -96,12 +99,27 @@ impl Map {
 
     /// How the map looks. Numbers are shown as greys.
     pub fn picture(&self) -> &Picture {
-        crate::grid::cached(&self.picture, || match (&self.walls, &self.numbers) {
-            (None, Some((numbers, meaning))) => Picture::from_grey(greys(numbers, *meaning)),
-            (walls, _) => {
-                Picture::from_ink(walls.clone().unwrap_or_else(|| Mask::empty(self.size)))
-            }
+        crate::grid::cached(&self.picture, || {
+            let picture = match (&self.walls, &self.numbers) {
+                (None, Some((numbers, meaning))) => Picture::from_grey(greys(numbers, *meaning)),
+                (walls, _) => {
+                    Picture::from_ink(walls.clone().unwrap_or_else(|| Mask::empty(self.size)))
+                }
+            };
+            Picture { print: self.print.clone(), ..picture }
         })
+    }
+
+    /// How many of the map's pixels make one of those that points and lengths are given in. That is
+    /// 1 but for SVG and PDF, whose pixels of 1/96 inch are drawn more finely.
+    pub fn fineness(&self) -> f64 {
+        self.print.fineness()
+    }
+
+    /// A pixel as a user would give it: x and y, and z in a volume.
+    pub fn point(&self, pixel: Pixel) -> Vec<usize> {
+        let voxel = self.shape().voxel(pixel).into_iter().take(2 + usize::from(self.depth > 1));
+        voxel.map(|at| ((at as f64 + 0.5) / self.fineness()) as usize).collect()
     }
 
     /// The walls, if the file says which they are. A picture does not: see [`Drawing`](crate::Drawing).
@@ -152,8 +170,11 @@ impl Map {
     /// How to measure on the map: by this cell if one is given, or else by its own.
     pub(crate) fn metric(&self, cell: Option<Cell>) -> Result<Metric> {
         let own = Metric { depth: self.depth, ..self.metric.clone().unwrap_or_default() };
-        match cell {
-            Some(cell) => Ok(Metric { cell: cell.checked()?, rows: None, ..own }),
+        let fine = |sides: [f64; 3]| {
+            Cell::voxel(sides[0] / self.fineness(), sides[1] / self.fineness(), sides[2])
+        };
+        match cell.or((self.fineness() != 1.0).then_some(Cell::UNIT)) {
+            Some(cell) => Ok(Metric { cell: fine(cell.checked()?.sides())?, rows: None, ..own }),
             None if self.has_unclear_unit => Err(Error::UnclearUnit(own.cell.dx)),
             None => Ok(own),
         }
@@ -272,8 +293,8 @@ fn greys(numbers: &Numbers, meaning: Meaning) -> Grid<u8> {
 
 impl From<Picture> for Map {
     fn from(picture: Picture) -> Self {
-        let size = picture.size();
-        Self { picture: picture.into(), ..Self::blank(size) }
+        let (size, print) = (picture.size(), picture.print.clone());
+        Self { picture: picture.into(), print, ..Self::blank(size) }
     }
 }
 

@@ -7,6 +7,8 @@ mod content;
 mod crs;
 mod csv_reader;
 mod dimacs;
+#[cfg(feature = "documents")]
+mod document;
 mod edge_list;
 mod edges;
 mod esri;
@@ -27,5 +29,7 @@ mod sidecars;
 mod tiff;
 mod weights;
 
+#[cfg(feature = "documents")]
+pub use document::Book;
 pub use edge_list::NetworkFiles;
 pub use map::{Map, Unknown};

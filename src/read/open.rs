@@ -31,11 +31,11 @@ impl Map {
 
     fn read(path: &Path, page: Option<usize>, unknown: Unknown) -> Result<Self> {
         let mut map = with_input(path, |input| {
-            if !matches!(input.kind, Kind::Npy | Kind::Picture(ImageFormat::Tiff)) {
+            if !matches!(input.kind, Kind::Npy | Kind::Pdf | Kind::Picture(ImageFormat::Tiff)) {
                 page_index(page.unwrap_or(1), 1)?;
             }
             let mut content = match input.kind {
-                Kind::Picture(_) => read_picture(input, page)?,
+                Kind::Picture(_) | Kind::Svg | Kind::Pdf => read_picture(input, page)?,
                 Kind::Npy => npy::read(input, page)?,
                 Kind::Text => match input.text()? {
                     text if ros::is_ros(&text) => return ros::parse(&text, path),
@@ -58,11 +58,11 @@ impl Map {
 }
 
 impl Picture {
-    /// Reads a PNG, JPEG, GIF, BMP, PNM, TIFF or WebP file, whatever its name, and turns it upright.
-    /// Of several pages it takes the first.
+    /// Reads a PNG, JPEG, GIF, BMP, PNM, TIFF, WebP, SVG or PDF file, whatever its name, and turns it
+    /// upright. Of several pages it takes the first.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         with_input(path.as_ref(), |input| match read_picture(input, Some(1))? {
-            Content { cells: Cells::Picture(picture), .. } => Ok(picture),
+            Content { cells: Cells::Picture(picture), print, .. } => Ok(Self { print, ..picture }),
             content => Ok(into_map(Content { place: None, ..content })?.picture().clone()),
         })
     }
@@ -79,18 +79,20 @@ impl Grid<f32> {
 }
 
 fn read_picture(input: Input, page: Option<usize>) -> Result<Content> {
-    if input.kind == Kind::Picture(ImageFormat::Tiff) {
-        tiff::read(&input, page)
-    } else {
-        picture::read(input)
+    match input.kind {
+        Kind::Picture(ImageFormat::Tiff) => tiff::read(&input, page),
+        #[cfg(feature = "documents")]
+        Kind::Svg | Kind::Pdf => super::document::read(input, page),
+        _ => picture::read(input),
     }
 }
 
 /// Applies all that was said about the cells: which have no data, their scale, and their size.
-fn into_map(content: Content) -> Result<Map> {
+pub(super) fn into_map(content: Content) -> Result<Map> {
     let mut map = Map::blank(content.size());
-    let Content { cells, depth, place, crs, nodata, missing, rescale, height_unit } = content;
-    (map.depth, map.unknown) = (depth, missing);
+    let Content { cells, depth, print, place, crs, nodata, missing, rescale, height_unit } =
+        content;
+    (map.depth, map.unknown, map.print) = (depth, missing, print.clone());
     match cells {
         Cells::Walls(walls) => map.walls = Some(walls),
         Cells::Picture(picture) => match &picture.pixels {
@@ -101,7 +103,7 @@ fn into_map(content: Content) -> Result<Map> {
                 (map.numbers, map.walls) =
                     (Some((numbers.into(), Meaning::EIGHT_BITS)), Some(ones));
             }
-            _ => map.picture = picture.into(),
+            _ => map.picture = Picture { print, ..picture }.into(),
         },
         Cells::Numbers(mut numbers, meaning) => {
             if nodata.is_some() || rescale.is_some() {

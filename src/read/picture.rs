@@ -1,19 +1,67 @@
 //! PNG, JPEG, GIF, BMP, PNM and WebP.
 
-use std::io::{Read, Seek};
+use std::io::{BufRead, Read, Seek};
 
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use super::content::{Cells, Content, Meaning};
 use super::input::{Input, Kind};
 use crate::error::{Error, Result};
-use crate::grid::{Colour, Grid, Mask, Picture, Pixels, Size, require_memory};
+use crate::grid::{Colour, Grid, Mask, Picture, Pixels, Print, Size, require_memory};
 
 pub(super) const NOT_A_PICTURE: &str = "it is not a PNG, JPEG, GIF, BMP, PNM, TIFF or WebP picture";
 /// The most that Deflate can shrink anything by.
 const DEFLATE_RATIO: u64 = 1032;
 
 pub(super) fn read(mut input: Input) -> Result<Content> {
+    let print = Print::at(dpi(&mut input)?);
+    input.reader.rewind()?;
+    Ok(Content { print, ..cells(input)? })
+}
+
+/// What a PNG's or a JPEG's header says of its pixels to the inch.
+fn dpi(input: &mut Input) -> Result<Option<[f64; 2]>> {
+    if input.kind == Kind::Picture(ImageFormat::Png) {
+        let header = png::Decoder::new(&mut input.reader).read_info().ok();
+        let density = header
+            .and_then(|header| header.info().pixel_dims)
+            .filter(|density| density.unit == png::Unit::Meter);
+        // Whole pixels to the metre are never quite a whole number to the inch.
+        return Ok(density.map(|density| {
+            [density.xppu, density.yppu].map(|count| (f64::from(count) * 0.254).round() / 10.0)
+        }));
+    }
+    let [
+        0xff,
+        0xd8,
+        0xff,
+        0xe0,
+        _,
+        _,
+        b'J',
+        b'F',
+        b'I',
+        b'F',
+        0,
+        _,
+        _,
+        unit @ 1..=2,
+        a,
+        b,
+        c,
+        d,
+        ..,
+    ] = *input.reader.fill_buf()?
+    else {
+        return Ok(None);
+    };
+    Ok(Some(
+        [[a, b], [c, d]]
+            .map(|count| f64::from(u16::from_be_bytes(count)) * if unit == 1 { 1.0 } else { 2.54 }),
+    ))
+}
+
+fn cells(mut input: Input) -> Result<Content> {
     let mut most = None;
     if input.kind == Kind::Picture(ImageFormat::Png)
         && let Some(picture) = one_bit_png(&mut input)?
@@ -165,5 +213,5 @@ fn one_bit_png(input: &mut Input) -> Result<Option<Picture>> {
         }
         [light, dark] => Pixels::TwoTone { is_dark: zeros.inverted(), dark, light },
     };
-    Ok(Some(Picture { pixels, transparency: None }))
+    Ok(Some(pixels.into()))
 }

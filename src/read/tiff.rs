@@ -10,10 +10,13 @@ use super::geo_tags::GeoTags;
 use super::input::Input;
 use super::{crs, fax, picture};
 use crate::error::{Error, Result};
-use crate::grid::{Grid, Mask, Numbers, Picture, Pixel, Size, require_memory};
+use crate::grid::{Grid, Mask, Numbers, Picture, Pixel, Print, Size, require_memory};
 
 const SUBFILE_TYPE: u16 = 254;
 const ORIENTATION: u16 = 274;
+const X_RESOLUTION: u16 = 282;
+const Y_RESOLUTION: u16 = 283;
+const RESOLUTION_UNIT: u16 = 296;
 const PIXEL_SCALE: u16 = 33550;
 const TIEPOINT: u16 = 33922;
 const TRANSFORMATION: u16 = 34264;
@@ -55,6 +58,22 @@ fn read_page(input: &Input, file: &TiffFile, image: &Ifd) -> Result<Content> {
     let place = tags.georeference()?;
     let mut content = Content { crs: tags.crs()?, ..cells(file, image, size, place.is_some())? };
     content.place = place;
+    let resolution = |code| match tag(image, code)? {
+        TagValue::Rational(ratios) => {
+            ratios.first().map(|&[count, per]| f64::from(count) / f64::from(per))
+        }
+        _ => None,
+    };
+    let per_inch = match tag(image, RESOLUTION_UNIT).and_then(TagValue::as_u16) {
+        Some(1) => 0.0,
+        Some(3) => 2.54,
+        _ => 1.0,
+    };
+    content.print = Print::at(
+        resolution(X_RESOLUTION)
+            .zip(resolution(Y_RESOLUTION))
+            .map(|(x, y)| [x * per_inch, y * per_inch]),
+    );
     content.nodata = text(GDAL_NODATA).trim().parse().ok();
 
     // GDAL keeps a band's scale, offset and unit in items such as `<Item role="scale">0.1</Item>`.

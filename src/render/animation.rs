@@ -56,7 +56,7 @@ impl Canvas<'_> {
             if is_flooded {
                 self.add_contours(&mut figure, frame);
             }
-            self.add_marks(&mut figure, frame, route);
+            self.add_marks(&mut figure, frame, route, true);
             let Raster::Indexed { indices, palette: own } = figure.rasterise(true) else {
                 unreachable!("a map has one palette")
             };

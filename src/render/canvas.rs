@@ -1,12 +1,12 @@
 //! A field and its paths, drawn over a picture.
 
-use std::sync::Arc;
-
 use super::shading::Shading;
 use super::ticks::round_step;
-use super::{Figure, Lines, Palette, Raster, backdrop, contours, standoff, theme};
+use super::{Figure, Lines, Palette, Raster, backdrop, contours, theme};
 use crate::error::{Error, Result, positive};
-use crate::grid::{Colour, Path, Picture, Pixel, Point, Size, quantile, require_memory, strided};
+use crate::grid::{
+    Colour, Path, Picture, Pixel, Point, Print, Size, quantile, require_memory, strided,
+};
 use crate::maze::Sighting;
 use crate::solve::Field;
 
@@ -14,8 +14,6 @@ use crate::solve::Field;
 const COMFORTABLE: usize = 900;
 /// A picture with very narrow corridors is enlarged further, but not past this.
 const LARGEST_ENLARGED: usize = 2100;
-/// With more single sources than this, pins would hide the field.
-const MOST_PINS: usize = 200;
 
 /// What lies under the paths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +23,8 @@ pub enum Style {
     Map,
     /// The picture itself. The field tints it only if there is no path to show.
     Overlay,
+    /// The picture itself with a thin line and nothing else, for print.
+    Key,
 }
 
 /// A picture in the making. Its parts may be given in any order.
@@ -56,7 +56,9 @@ pub struct Canvas<'a> {
     has_contours: bool,
     has_bands: bool,
     pub(super) legend: Option<String>,
-    path_width: Option<f64>,
+    pub(super) path_width: Option<f64>,
+    pub(super) path_colour: Option<Colour>,
+    pub(super) dashes: Option<[f64; 2]>,
 }
 
 /// How the picture's pixels map to a figure's.
@@ -114,6 +116,8 @@ impl<'a> Canvas<'a> {
             has_bands: false,
             legend: None,
             path_width: None,
+            path_colour: None,
+            dashes: None,
         }
     }
 
@@ -184,6 +188,16 @@ impl<'a> Canvas<'a> {
         Self { path_width: Some(width), ..self }
     }
 
+    /// The colour of paths.
+    pub fn path_colour(self, colour: Colour) -> Self {
+        Self { path_colour: Some(colour), ..self }
+    }
+
+    /// Draws paths in dashes of this length, with gaps of that, in the picture's pixels.
+    pub fn dashes(self, dash: f64, gap: f64) -> Self {
+        Self { dashes: Some([dash, gap]), ..self }
+    }
+
     /// Draws everything. Fails if the field's size is not the picture's, or a setting makes no sense.
     pub fn figure(&self) -> Result<Figure> {
         self.check()?;
@@ -195,17 +209,29 @@ impl<'a> Canvas<'a> {
     }
 
     pub(super) fn draw(&self, frame: Frame) -> Figure {
+        let is_key = self.style == Some(Style::Key);
         let is_overlay = self.style.map_or_else(
             || !self.paths.is_empty() && self.picture.is_photo(),
-            |style| style == Style::Overlay,
+            |style| style != Style::Map,
         );
-        let raster = match self.field.filter(|_| !is_overlay || self.paths.is_empty()) {
+        let field = self.field.filter(|_| !is_key && (!is_overlay || self.paths.is_empty()));
+        let raster = match field {
             Some(field) => self.coloured(field, is_overlay, frame),
             None => Raster::Colours(self.picture.map(|colour| colour)),
         };
         let mut figure = Figure::of(raster.enlarged(frame.zoom as usize));
+        let Print { dpi, vectors } = self.picture.print.clone();
+        figure.print = Print {
+            dpi: dpi.map(|dpi| dpi.map(|dpi| dpi * frame.zoom)),
+            vectors: vectors.filter(|_| field.is_none()),
+        };
         self.add_contours(&mut figure, frame);
-        self.add_marks(&mut figure, frame, self.route(frame, is_overlay || self.field.is_none()));
+        let route = self.route(frame, is_overlay || self.field.is_none());
+        if is_key {
+            figure.stroke(route)
+        } else {
+            self.add_marks(&mut figure, frame, route, field.is_some())
+        }
         figure
     }
 
@@ -214,6 +240,8 @@ impl<'a> Canvas<'a> {
             ("the interval", self.interval),
             ("the period", self.period),
             ("a path's width", self.path_width),
+            ("a dash", self.dashes.map(|[dash, _]| dash)),
+            ("the gap between dashes", self.dashes.map(|[_, gap]| gap)),
         ] {
             value.map(|value| positive(what, value)).transpose()?;
         }
@@ -242,10 +270,14 @@ impl<'a> Canvas<'a> {
     }
 
     pub(super) fn frame(&self) -> Frame {
-        Frame::fitting(
-            self.picture.size(),
-            self.field.and_then(|field| field.walls().corridor_width()),
-        )
+        let (size, corridor) =
+            (self.picture.size(), self.field.and_then(|field| field.walls().corridor_width()));
+        // A key that is meant for print keeps its pixels, unless its corridors have no room for a line.
+        let is_for_print = self.style == Some(Style::Key) && self.picture.print.dpi.is_some();
+        if is_for_print && corridor.is_none_or(|width| width >= 4) {
+            return Frame { zoom: 1.0, corridor, size };
+        }
+        Frame::fitting(size, corridor)
     }
 
     pub(super) fn shading(&self, field: &Field) -> Shading {
@@ -295,77 +327,6 @@ impl<'a> Canvas<'a> {
             (frame.size.longer_side() as f64 / 800.0).max(1.0),
         );
         figure.stroke(Lines { opacity: 0.6, ..Lines::new("contours", lines, width, colour) });
-    }
-
-    /// The paths as they are drawn.
-    pub(super) fn route(&self, frame: Frame, is_on_picture: bool) -> Lines {
-        let width = self.path_width.map_or(frame.line_width(), |width| {
-            (width * frame.zoom).min(frame.size.longer_side() as f64)
-        });
-        let casing = (width >= 3.0).then(|| {
-            (if is_on_picture { theme::PAPER } else { theme::WALL }, (0.13 * width).max(0.7))
-        });
-        let line = |points: &[Point]| {
-            let points = match (self.field, casing) {
-                (Some(field), Some((_, border))) if !field.walls().is_empty() => {
-                    let room = (0.65 * width + border + 0.5) / frame.zoom;
-                    standoff::clear_of_walls(points, field.walls(), field.free(), room)
-                }
-                _ => points.to_vec(),
-            };
-            points.into_iter().map(|point| frame.place(point)).collect()
-        };
-        let pieces =
-            self.paths.iter().flat_map(|path| path.pieces().map(|piece| &path.points()[piece]));
-        let keep_off =
-            self.field.filter(|_| frame.zoom >= 1.0 && !self.paths.is_empty()).map(|field| {
-                match frame.zoom as usize {
-                    1 => field.shared_walls(),
-                    factor => Arc::new(field.walls().enlarged(factor, frame.size)),
-                }
-            });
-        let colour = if is_on_picture { theme::ROUTE_ON_PICTURE } else { theme::ROUTE };
-        Lines { casing, keep_off, ..Lines::new("route", pieces.map(line).collect(), width, colour) }
-    }
-
-    /// Adds the route, the pins and the legend.
-    pub(super) fn add_marks(&self, figure: &mut Figure, frame: Frame, route: Lines) {
-        let shows_field = route.colour == theme::ROUTE || self.paths.is_empty();
-        if !route.lines.is_empty() {
-            figure.stroke(route);
-        }
-        let seeds = self.field.map_or(&[][..], Field::seeds);
-        let mut starts: Vec<_> = seeds
-            .iter()
-            .take(if seeds.len() > MOST_PINS { 0 } else { MOST_PINS })
-            .map(|seed| seed.pixel.centre())
-            .collect();
-        starts.extend(
-            self.paths
-                .iter()
-                .map(|path| path.start())
-                .filter(|start| !seeds.iter().any(|seed| seed.pixel == start.pixel())),
-        );
-        for start in starts {
-            figure.pin(frame.place(start), frame.pin_radius(), theme::START);
-        }
-        for path in &self.paths {
-            figure.pin(frame.place(path.end()), frame.pin_radius(), theme::END);
-        }
-        for &(pixel, radius) in &self.notices {
-            let radius = (radius * frame.zoom)
-                .clamp(frame.pin_radius(), frame.size.longer_side() as f64 + frame.pin_radius());
-            figure.circle(
-                frame.place(pixel.centre()),
-                radius,
-                0.4 * frame.pin_radius(),
-                theme::NOTICE,
-            );
-        }
-        if let Some((field, caption)) = self.field.zip(self.legend.as_ref()).filter(|_| shows_field)
-        {
-            figure.add_legend(&self.shading(field), caption);
-        }
     }
 }
 

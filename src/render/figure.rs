@@ -6,14 +6,16 @@ use tiny_skia::{PathBuilder, Transform};
 
 use super::text::{Align, outline};
 use super::{Raster, theme};
-use crate::grid::{Colour, Mask, Pixel, Point, Size};
+use crate::grid::{Colour, Mask, Pixel, Point, Print, Size};
 
-/// A finished picture, ready to be saved as PNG, JPEG, GIF or SVG.
+/// A finished picture, ready to be saved as PNG, JPEG, TIFF, GIF, SVG or PDF.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Figure {
     pub(crate) size: Size,
     pub(crate) items: Vec<Item>,
+    /// Any vectors can stand in for the first item, which is then an image of them.
+    pub(crate) print: Print,
 }
 
 #[derive(Clone, Debug)]
@@ -67,11 +69,15 @@ impl Figure {
     }
 
     pub(super) fn blank(width: usize, height: usize) -> Self {
-        Self { size: Size { width, height }, items: Vec::new() }
+        Self { size: Size { width, height }, items: Vec::new(), print: Print::default() }
     }
 
     pub(super) fn of(raster: Raster) -> Self {
-        Self { size: raster.size(), items: vec![Item::Image { corner: Pixel::default(), raster }] }
+        Self {
+            size: raster.size(),
+            items: vec![Item::Image { corner: Pixel::default(), raster }],
+            print: Print::default(),
+        }
     }
 
     pub(super) fn stroke(&mut self, lines: Lines) {

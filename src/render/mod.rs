@@ -18,6 +18,7 @@ mod raster;
 mod rasterise;
 mod relief;
 mod results;
+mod route;
 mod shading;
 mod slices;
 mod standoff;

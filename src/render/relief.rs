@@ -86,7 +86,7 @@ impl Relief<'_> {
             .palette(palette.clone())
             .path_width(0.55 * frame.line_width() / frame.zoom)
             .legend(format!("distance ({unit}); grey is out of reach"));
-        canvas.add_marks(&mut figure, frame, canvas.route(frame, false));
+        canvas.add_marks(&mut figure, frame, canvas.route(frame, false), true);
         figure
     }
 }

@@ -3,7 +3,7 @@
 use super::canvas::Frame;
 use super::text::Align;
 use super::{Canvas, Figure, Lines, theme};
-use crate::grid::{Path, Picture, Pixel, Point, Size};
+use crate::grid::{Cell, Path, Picture, Pixel, Point, Size};
 use crate::solve::Field;
 
 /// The slices are enlarged until together they are about this wide.
@@ -53,11 +53,20 @@ impl Canvas<'_> {
         let Some(path) = self.paths.first() else {
             return source.unwrap_or(shape.sides().map(|side| side / 2));
         };
-        let middle = |i: usize| point(path, i.min(path.points().len() - 1));
-        let (a, b) = (middle((path.points().len() - 1) / 2), middle(path.points().len() / 2));
-        std::array::from_fn(|axis| {
-            (a[axis].midpoint(b[axis]).round() as usize).min(shape.sides()[axis] - 1)
-        })
+        let legs: Vec<_> =
+            (1..path.points().len()).map(|i| [point(path, i - 1), point(path, i)]).collect();
+        let length =
+            |[a, b]: &[[f64; 3]; 2]| Cell::UNIT.span(std::array::from_fn(|axis| b[axis] - a[axis]));
+        let (mut left, mut middle) = (legs.iter().map(length).sum::<f64>() / 2.0, point(path, 0));
+        for leg @ [a, b] in &legs {
+            if left > 0.0 {
+                middle = std::array::from_fn(|axis| {
+                    a[axis] + (b[axis] - a[axis]) * (left / length(leg)).min(1.0)
+                });
+            }
+            left -= length(leg);
+        }
+        std::array::from_fn(|axis| (middle[axis].round() as usize).min(shape.sides()[axis] - 1))
     }
 }
 

@@ -20,6 +20,14 @@ const MOST_STRETCH: f64 = 2.5;
 /// The line, kept `room` from the walls where there is space. Its ends stay, and it crosses no wall.
 pub(super) fn clear_of_walls(points: &[Point], walls: &Mask, open: &Mask, room: f64) -> Vec<Point> {
     let room = room.min(MOST_ROOM);
+    // A centred line needs no help, and would lose its square corners.
+    if points.len() > 2
+        && points[1..points.len() - 1]
+            .iter()
+            .all(|&point| nearest_wall(point, walls, room).is_none())
+    {
+        return points.to_vec();
+    }
     let passes = ((BUDGET * room / length(points)) as usize).clamp(PASSES.1, PASSES.0);
     let mut line = points.to_vec();
     for pass in 0..passes {

@@ -8,6 +8,7 @@ use super::Problem;
 use super::setup::{Seed, source_mask};
 use super::solution::{BackPointers, Solved, Values};
 use super::sources::Resolved;
+use super::tunnels::Exit;
 use crate::error::Result;
 use crate::grid::{
     Buffer, Cell, Grid, Lattice, Mask, Metric, Pixel, Shape, Size, cached, rows_per_task,
@@ -21,6 +22,7 @@ use crate::simd::vectorised;
 pub struct Field {
     pub(super) problem: Problem,
     pub(super) sources: Resolved,
+    pub(super) exits: Vec<Exit>,
     pub(super) solution: Solved,
     /// Anything further is taken as unreached.
     pub(super) limit: f64,
@@ -106,6 +108,7 @@ impl Field {
                 shapes: self.shapes().map(cut),
                 inside: self.sources.inside.as_ref().map(cut),
             },
+            exits: Vec::new(),
             solution: Solved { values, back_pointers: BackPointers::Gradient },
             source_mask: OnceLock::new(),
             range: self.range().into(),
@@ -196,7 +199,12 @@ impl Field {
 
     /// Every source pixel, single or drawn.
     pub(crate) fn sources(&self) -> &Mask {
-        let seeds = self.seeds().iter().chain(self.edge()).copied();
+        let seeds = self
+            .seeds()
+            .iter()
+            .chain(self.edge())
+            .chain(self.exits.iter().map(|(seed, _)| seed))
+            .copied();
         self.source_mask.get_or_init(|| source_mask(self.size(), seeds, self.shapes()))
     }
 
@@ -208,6 +216,11 @@ impl Field {
     /// The sources on both sides of an edge or a contour.
     pub(crate) fn edge(&self) -> &[Seed] {
         &self.sources.edge
+    }
+
+    /// If the front came to a pixel through a tunnel, the mouth that it went in at.
+    pub(crate) fn tunnel_to(&self, pixel: Pixel) -> Option<Pixel> {
+        self.exits.iter().find(|(seed, _)| seed.pixel == pixel).map(|&(_, entry)| entry)
     }
 
     /// The step from a source pixel's centre to the source itself.

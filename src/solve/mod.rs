@@ -28,6 +28,7 @@ mod straight;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tiled;
+mod tunnels;
 
 pub(crate) use bottleneck::bottleneck;
 pub(crate) use buckets::Buckets;

@@ -36,6 +36,8 @@ pub struct Problem {
     speeds: Option<(Arc<Numbers>, SpeedRange)>,
     metric: Metric,
     sources: Sources,
+    /// The two mouths of each.
+    tunnels: Vec<[Pixel; 2]>,
     limit: f64,
     targets: Vec<Pixel>,
     progress: Progress,
@@ -68,6 +70,7 @@ impl Problem {
             speeds: None,
             metric: Metric::default(),
             sources: Sources::default(),
+            tunnels: Vec::new(),
             limit: f64::MAX,
             targets: Vec::new(),
             progress: Progress::default(),
@@ -203,6 +206,14 @@ impl Problem {
     pub fn avoiding(self, region: &Mask) -> Result<Self> {
         self.size().require_same(region.size())?;
         Ok(self.confined_to(&region.inverted()))
+    }
+
+    pub(crate) fn with_tunnels(self, tunnels: Vec<[Pixel; 2]>) -> Self {
+        Self { tunnels, ..self }
+    }
+
+    pub(crate) fn tunnels(&self) -> &[[Pixel; 2]] {
+        &self.tunnels
     }
 
     /// Blocks everything outside `region`.

@@ -1,5 +1,7 @@
 //! From a problem to its field: which solver does each method.
 
+use std::borrow::Cow;
+
 use fearless_simd::Level;
 
 use super::level_set::Signs;
@@ -7,7 +9,7 @@ use super::second_order::{SecondOrder, Start};
 use super::setup::Setup;
 use super::solution::{BackPointers, Solved, Values};
 use super::speed::Speed;
-use super::{Field, Method, Problem, dijkstra, exact, heap, straight, tiled};
+use super::{Field, Method, Problem, dijkstra, exact, heap, straight, tiled, tunnels};
 use crate::error::Result;
 use crate::grid::NumbersRef;
 
@@ -68,10 +70,7 @@ impl Problem {
     }
 
     /// Has a solver of the caller's own make the field.
-    pub(crate) fn solve_with(
-        &self,
-        solver: impl FnOnce(&Setup) -> Result<Solved>,
-    ) -> Result<Field> {
+    pub(crate) fn solve_with(&self, solver: impl FnMut(&Setup) -> Result<Solved>) -> Result<Field> {
         self.solve_by(self.own_speed(), None, solver)
     }
 
@@ -79,17 +78,23 @@ impl Problem {
         &self,
         speed: Option<Speed>,
         level_set: Option<(NumbersRef, Signs)>,
-        solver: impl FnOnce(&Setup) -> Result<Solved>,
+        mut solver: impl FnMut(&Setup) -> Result<Solved>,
     ) -> Result<Field> {
         let sources = self.given_sources().resolve(self.free(), self.metric(), speed, level_set)?;
         let setup = self.setup(&sources, speed);
-        let solution = solver(&setup)?;
+        let (mut seeds, mut exits) = (Cow::Borrowed(setup.seeds), Vec::new());
+        if !self.tunnels().is_empty() {
+            exits = tunnels::exits(&setup, self.tunnels(), &mut solver)?;
+            seeds.to_mut().extend(exits.iter().map(|(seed, _)| seed));
+        }
+        let solution = solver(&Setup { seeds: &seeds, ..setup })?;
         setup.progress.report(1, 1)?;
         Ok(Field {
             problem: self.clone(),
             limit: setup.horizon(|target| solution.values.get(target)),
             is_euclidean: setup.has_even_speed() && setup.metric.rows.is_none(),
             sources,
+            exits,
             solution,
             source_mask: Default::default(),
             range: Default::default(),

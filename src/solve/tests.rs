@@ -136,7 +136,8 @@ pub(crate) fn with_setup<T>(problem: &Problem, with: impl FnOnce(&Setup) -> T) -
 }
 
 fn field_of(problem: &Problem, values: Values) -> Field {
-    problem.solve_with(|_| Ok(Solved { values, back_pointers: BackPointers::Gradient })).unwrap()
+    let mut solved = Some(Solved { values, back_pointers: BackPointers::Gradient });
+    problem.solve_with(|_| Ok(solved.take().unwrap())).unwrap()
 }
 
 /// The least time at each pixel, over its own start and one step from each neighbour.

@@ -119,7 +119,9 @@ impl Ground {
     }
 
     pub(super) fn locator<'a>(&self, map: &'a Map) -> Result<Locator<'a>> {
-        Locator::new(map.shape(), map.georeference(), self.world)
+        let mut locator = Locator::new(map.shape(), map.georeference(), self.world)?;
+        locator.fineness = map.fineness();
+        Ok(locator)
     }
 
     /// A given point itself or, unless the map is plain, a free one close by.

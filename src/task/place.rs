@@ -109,6 +109,8 @@ impl fmt::Display for Coordinate {
 pub(super) struct Locator<'a> {
     size: Size,
     shape: Shape,
+    /// See [`Map::fineness`](crate::Map::fineness).
+    pub fineness: f64,
     /// Present when numbers are map coordinates.
     world: Option<&'a Georeference>,
 }
@@ -116,7 +118,7 @@ pub(super) struct Locator<'a> {
 impl<'a> Locator<'a> {
     pub fn new(shape: Shape, place: Option<&'a Georeference>, is_world: bool) -> Result<Self> {
         let world = is_world.then(|| place.ok_or(Error::NoGeoreference)).transpose()?;
-        Ok(Self { size: shape.stacked(), shape, world })
+        Ok(Self { size: shape.stacked(), shape, fineness: 1.0, world })
     }
 
     /// A point or a colour.
@@ -165,6 +167,7 @@ impl<'a> Locator<'a> {
             Coordinate::Number(_) if self.world.is_some() => Err(Error::invalid(
                 "give both numbers in the map's coordinates, or both as percentages",
             )),
+            Coordinate::Number(at) if self.fineness != 1.0 => Ok((at + 0.5) * self.fineness - 0.5),
             Coordinate::Number(whole) if whole.fract() == 0.0 => Ok(whole),
             Coordinate::Number(other) => Err(Error::NotWhole(other)),
         }

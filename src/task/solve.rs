@@ -1,9 +1,12 @@
 //! The way through a maze, a floor plan or a map.
 
+use rayon::prelude::*;
+
 use super::ground::{Ground, Quantity};
 use super::place::{Coordinate, Moved, Place};
 use super::timings::{Timings, timed};
 use super::trip::{self, Trip};
+use crate::corridors::{Corridors, Difficulty};
 use crate::error::{Doubt, Result};
 use crate::grid::{Path, Pixel, require_memory};
 use crate::maze::{Near, Outside, Sighting};
@@ -20,6 +23,10 @@ pub struct SolveTask {
     pub to: Vec<Place>,
     /// Whether paths keep to the middle of corridors.
     pub centred: bool,
+    /// Whether to count each maze's [`Difficulty`].
+    pub difficulty: bool,
+    /// See [`Hints::either_way`](crate::Hints::either_way).
+    pub either_way: bool,
     /// Whether the march stops at the last target. That is quicker, and leaves the rest of the field infinite.
     pub stop_early: bool,
     /// Whether to have a [`Sighting`] even of a map that needs none.
@@ -52,8 +59,13 @@ pub struct SolveResult<'a> {
 pub struct Trips {
     /// The start.
     pub start: Pixel,
-    /// At least one, in the order given.
+    /// At least one, in the order given. Where a page has several mazes there is one for each, in
+    /// reading order, and `start` is the first's.
     pub targets: Vec<Target>,
+    /// Whether the page has several mazes.
+    pub are_mazes: bool,
+    /// How many more it has whose ends are not clear.
+    pub unsolved: usize,
     /// The distance from the start.
     pub field: Field,
     /// Whether the ground round a maze was in play.
@@ -66,6 +78,8 @@ pub struct Trips {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Target {
+    /// Where the way begins.
+    pub start: Pixel,
     /// The end.
     pub pixel: Pixel,
     /// `None` if there is no way.
@@ -74,13 +88,15 @@ pub struct Target {
     pub distance: Option<f64>,
     /// Where the radius does not fit, if that is why there is no way.
     pub narrowest: Option<Narrowest>,
+    /// If it was asked for, and there is a way among walls.
+    pub difficulty: Option<Difficulty>,
 }
 
 impl SolveResult<'_> {
     /// After a refusal, the start and the end that would most likely settle it. `None` if ends were
     /// found, or if giving them would not help.
     pub fn suggestion(&self) -> Option<[Place; 2]> {
-        if matches!(self.trips, Ok(_) | Err(Doubt::Bridges | Doubt::Unstable)) {
+        if matches!(self.trips, Ok(_) | Err(Doubt::Unstable)) {
             return None;
         }
         let (sighting, letter) = (self.sighting.as_ref()?, |name| Place::Near(Near::Letter(name)));
@@ -98,10 +114,18 @@ impl SolveTask {
     /// Finds the ends and the ways between them. Finding none is no error: the result says so.
     pub fn run<'a>(&self, map: &'a Map) -> Result<SolveResult<'a>> {
         let mut timings = Timings::default();
-        let find = || trip::find(map, &self.ground, (self.from, &self.to), self.explain);
+        let wishes = trip::Wishes { explain: self.explain, either_way: self.either_way };
+        let find = || trip::find(map, &self.ground, (self.from, &self.to), wishes);
         let (sighting, trip) = timed(&mut timings.classify, find)?;
         let trips = match trip {
-            Ok(trip) => Ok(self.travel(trip, map, &mut timings)?),
+            Ok(trip) => {
+                let unsolved = sighting
+                    .iter()
+                    .flat_map(|seen| &seen.others)
+                    .filter(|ends| ends.is_err())
+                    .count();
+                Ok(Trips { unsolved, ..self.travel(trip, map, &mut timings)? })
+            }
             Err(doubt) => Err(doubt),
         };
         let (quantity, radius) = (self.ground.quantity(map), self.ground.radius);
@@ -109,10 +133,15 @@ impl SolveTask {
     }
 
     fn travel(&self, trip: Trip, map: &Map, timings: &mut Timings) -> Result<Trips> {
-        let Trip { problem, start, targets, outside, moved } = trip;
+        let Trip { problem, start, targets, outside, moved, others } = trip;
+        let ends: Vec<_> =
+            targets.iter().map(|&target| [start, target]).chain(others.iter().copied()).collect();
         let mut problem =
             timed(&mut timings.classify, || self.ground.measure(problem, map))?.source(start)?;
-        for &target in targets.iter().filter(|_| self.stop_early) {
+        for &[start, _] in &others {
+            problem = problem.source(start)?;
+        }
+        for &[_, target] in ends.iter().filter(|_| self.stop_early) {
             problem = problem.stop_at(target)?;
         }
 
@@ -120,7 +149,7 @@ impl SolveTask {
         let radius = self.ground.radius;
         // In a maze, an end may be an opening, which has only blocked ground behind it.
         let doors = if outside == Outside::Blocked || self.from.is_none() || self.to.is_empty() {
-            [&[start], &targets[..]].concat()
+            ends.concat()
         } else {
             Vec::new()
         };
@@ -143,28 +172,88 @@ impl SolveTask {
         // A body that does not fit at the start still gets a field, to show where it cannot go.
         let fits = fitted.free().get(start);
         let field = if fits { &fitted } else { &problem }.solve(self.ground.method)?;
-        let middles = if self.centred && fits {
-            Some(room_in(&fitted)?.centred()?.solve(Method::Fmm)?)
-        } else {
-            None
+        let distance =
+            |pixel: Pixel| Some(field.get(pixel)).filter(|distance| fits && distance.is_finite());
+        let corridors = |&ends: &[Pixel; 2]| {
+            let is_wanted = (self.centred || self.difficulty) && distance(ends[1]).is_some();
+            is_wanted.then(|| Corridors::of(&problem, ends)).flatten()
         };
+        let corridors: Vec<_> = ends.par_iter().map(corridors).collect();
+        // A line can be ruled through a maze. Elsewhere, or for a body or with speeds, the middle is marched for.
+        let may_rule = radius.is_none()
+            && self.ground.speeds.is_none()
+            && problem.metric().lattice(map.size()).is_plane();
+        let ruler = |i: usize| {
+            corridors[i].as_ref().filter(|corridors| {
+                may_rule && (outside == Outside::Blocked || corridors.is_rectangular())
+            })
+        };
+        let needs_middles = self.centred
+            && (0..ends.len()).any(|i| distance(ends[i][1]).is_some() && ruler(i).is_none());
+        let middles =
+            needs_middles.then(|| room_in(&fitted)?.centred()?.solve(Method::Fmm)).transpose()?;
         timings.solve += began.elapsed().as_secs_f64();
 
-        let target = |&pixel: &Pixel| {
-            let distance = Some(field.get(pixel)).filter(|distance| fits && distance.is_finite());
-            let path = distance.and_then(|_| middles.as_ref().unwrap_or(&field).trace(pixel));
+        let is_loose =
+            |place: Option<&Place>| !matches!(place, Some(Place::At([Coordinate::Number(_), _])));
+        let target = |(i, &[start, pixel]): (usize, &[Pixel; 2])| {
+            let was_found = [self.from.as_ref(), self.to.get(i)]
+                .map(|place| is_loose(place) && outside == Outside::Blocked);
+            let path = match ruler(i).filter(|_| self.centred) {
+                Some(corridors) => Some(corridors.centred(&problem, was_found)),
+                None => {
+                    distance(pixel).and_then(|_| middles.as_ref().unwrap_or(&field).trace(pixel))
+                }
+            };
             let narrowest = room
                 .as_ref()
                 .filter(|_| path.is_none())
                 .and_then(|room| room.narrowest(start, pixel));
             Target {
+                start,
                 pixel,
                 path,
-                distance,
+                distance: distance(pixel),
                 narrowest: narrowest.filter(|door| Some(door.radius) < radius),
+                difficulty: corridors[i]
+                    .as_ref()
+                    .filter(|_| self.difficulty)
+                    .map(Corridors::difficulty),
             }
         };
-        let targets = timed(&mut timings.trace, || targets.iter().map(target).collect());
-        Ok(Trips { start, targets, field, outside, moved })
+        let targets = timed(&mut timings.trace, || ends.iter().enumerate().map(target).collect());
+        Ok(Trips {
+            start,
+            targets,
+            are_mazes: !others.is_empty(),
+            unsolved: 0,
+            field,
+            outside,
+            moved,
+        })
+    }
+
+    /// Solves every page of a book, a few at a time. `make` is called on any thread with a page's
+    /// number, from 1, and its result. `take` is given what that made, in the order of the pages.
+    #[cfg(feature = "documents")]
+    pub fn run_book<T: Send, E: Send + From<crate::Error>>(
+        &self,
+        book: &crate::Book,
+        make: impl Fn(usize, SolveResult) -> Result<T, E> + Sync,
+        mut take: impl FnMut(T) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut task = self.clone();
+        let progress = std::mem::take(&mut task.ground.progress);
+        let numbers: Vec<_> = (1..=book.pages()).collect();
+        for some in numbers.chunks(2 * rayon::current_num_threads()) {
+            let page = |&number: &usize| make(number, task.run(&book.page(number)?)?);
+            some.par_iter()
+                .map(page)
+                .collect::<Result<Vec<_>, E>>()?
+                .into_iter()
+                .try_for_each(&mut take)?;
+            progress.report(some[some.len() - 1], book.pages())?;
+        }
+        Ok(())
     }
 }

@@ -16,6 +16,14 @@ pub(super) struct Trip {
     pub targets: Vec<Pixel>,
     pub outside: Outside,
     pub moved: Vec<Moved>,
+    /// The ends of any other mazes on the page.
+    pub others: Vec<[Pixel; 2]>,
+}
+
+/// As in [`SolveTask`](super::SolveTask).
+pub(super) struct Wishes {
+    pub explain: bool,
+    pub either_way: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -35,12 +43,12 @@ impl Aim {
 }
 
 /// Takes the ends that were given, and finds the rest. A plain map with all its ends given needs
-/// no sighting, and gets one only to `explain` it.
+/// no sighting, and gets one only to explain it.
 pub(super) fn find(
     map: &Map,
     options: &Ground,
     (from, to): (Option<Place>, &[Place]),
-    explain: bool,
+    Wishes { explain, either_way }: Wishes,
 ) -> Result<(Option<Sighting>, Result<Trip, Doubt>)> {
     map.require_drawing()?;
     let depth = map.shape().depth();
@@ -63,7 +71,8 @@ pub(super) fn find(
     };
     let mut from = from.as_ref().map(aim).transpose()?;
     let mut to = to.iter().map(aim).collect::<Result<Vec<_>>>()?;
-    let mut hints = Hints { ink: options.ink, outside: options.outside, ..Hints::default() };
+    let mut hints =
+        Hints { ink: options.ink, outside: options.outside, either_way, ..Hints::default() };
 
     let mut stated = None;
     if is_plain {
@@ -78,9 +87,15 @@ pub(super) fn find(
         let outside = options.outside.unwrap_or(Outside::Open);
         if pixels.len() == to.len() + 1 && !to.is_empty() && outside == Outside::Open {
             let (start, targets) = (pixels[0], pixels[1..].to_vec());
-            let sighting = explain.then(|| Sighting::stated(walls.clone(), [start, targets[0]]));
-            let trip =
-                Trip { problem: Problem::new(walls), start, targets, outside, moved: vec![] };
+            let sighting = explain.then(|| Sighting::new(walls.clone(), Ok([start, targets[0]])));
+            let trip = Trip {
+                problem: Problem::new(walls),
+                start,
+                targets,
+                outside,
+                moved: vec![],
+                others: vec![],
+            };
             return Ok((sighting, Ok(trip)));
         }
         map.require_one_page()?;
@@ -137,6 +152,13 @@ fn through(
             moved.push(Moved { given, used });
         }
     }
-    let maze = sighting.maze()?;
-    Ok(Trip { problem: maze.ground().clone(), start, targets, outside: maze.outside(), moved })
+    let (maze, others) = (sighting.maze()?, sighting.others.iter().flatten().copied().collect());
+    Ok(Trip {
+        problem: maze.ground().clone(),
+        start,
+        targets,
+        outside: maze.outside(),
+        moved,
+        others,
+    })
 }

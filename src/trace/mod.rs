@@ -20,7 +20,17 @@ impl Field {
     ///
     /// The path begins exactly at a source, ends at the target's centre, and never enters a wall.
     pub fn trace(&self, target: impl Into<Pixel>) -> Option<Path> {
-        let target = target.into();
+        let last = self.trace_above_ground(target.into())?;
+        let before = |path: &Path| self.trace_above_ground(self.tunnel_to(path.start().pixel())?);
+        let Some(earlier) = before(&last) else { return Some(last) };
+        let all = [last].into_iter().chain(std::iter::successors(Some(earlier), before));
+        let mut stretches: Vec<_> = all.map(|path| path.points().to_vec()).collect();
+        stretches.reverse();
+        Some(Path::through_tunnels(&stretches, self.metric(), self.size().width))
+    }
+
+    /// As far back as a source, or the mouth of a tunnel.
+    fn trace_above_ground(&self, target: Pixel) -> Option<Path> {
         if self.unsigned(target).is_infinite() {
             return None;
         }

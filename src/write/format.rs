@@ -28,6 +28,7 @@ pub(super) enum Format {
     Jpeg,
     Gif,
     Svg,
+    Pdf,
     Npy,
     Tiff,
     Csv,
@@ -43,9 +44,16 @@ impl Output {
     fn formats(self) -> &'static [(&'static str, Format)] {
         use Format::*;
         match self {
-            Self::Picture => {
-                &[("png", Png), ("jpg", Jpeg), ("jpeg", Jpeg), ("svg", Svg), ("gif", Gif)]
-            }
+            Self::Picture => &[
+                ("png", Png),
+                ("jpg", Jpeg),
+                ("jpeg", Jpeg),
+                ("svg", Svg),
+                ("gif", Gif),
+                ("tif", Tiff),
+                ("tiff", Tiff),
+                ("pdf", Pdf),
+            ],
             Self::Field => {
                 &[("npy", Npy), ("tif", Tiff), ("tiff", Tiff), ("png", Png), ("csv", Csv)]
             }

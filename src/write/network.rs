@@ -14,7 +14,7 @@ use crate::graph::{Route, Table};
 use crate::network::{Network, Positions, great_circle};
 
 /// A name as one CSV cell. An apostrophe keeps a spreadsheet from running it as a formula.
-fn cell(name: &str) -> String {
+pub(super) fn cell(name: &str) -> String {
     let is_formula = name.starts_with(['=', '+', '-', '@', '\t', '\r'])
         && !name.parse().is_ok_and(f64::is_finite);
     let text = if is_formula { format!("'{name}") } else { name.into() };

@@ -56,7 +56,9 @@ impl SolveResult<'_> {
     /// Saves the path to each target as [`Path::save_all`] does, with the map's coordinates.
     pub fn save_paths(&self, file: impl AsRef<std::path::Path>) -> Result<()> {
         let targets = self.trips.iter().flat_map(|trips| &trips.targets);
-        let paths: Vec<_> = targets.map(|target| target.path.as_ref()).collect();
+        let coarse = |path: &Path| path.shrunk(self.map.fineness());
+        let paths: Vec<_> = targets.map(|target| target.path.as_ref().map(coarse)).collect();
+        let paths: Vec<_> = paths.iter().map(Option::as_ref).collect();
         Path::save_all(&paths, file, self.map.georeference())
     }
 }

@@ -13,16 +13,21 @@ const BAND: usize = 1 << 19;
 /// The filter that stores each byte less the one above it.
 const UP: u8 = 2;
 
-pub(super) fn raster_png(sink: impl Write, raster: &Raster) -> io::Result<()> {
+pub(super) fn raster_png(
+    sink: impl Write,
+    raster: &Raster,
+    dpi: Option<[f64; 2]>,
+) -> io::Result<()> {
     match raster {
         Raster::Colours(pixels) => {
-            png(sink, pixels.size(), Layout::Colour, bytemuck::cast_slice(pixels.values()))
+            encode(sink, pixels.size(), Layout::Colour, bytemuck::cast_slice(pixels.values()), dpi)
         }
-        Raster::Indexed { indices, palette } => png(
+        Raster::Indexed { indices, palette } => encode(
             sink,
             indices.size(),
             Layout::Indexed(bytemuck::cast_slice(palette)),
             indices.values(),
+            dpi,
         ),
     }
 }
@@ -35,7 +40,23 @@ pub(super) enum Layout<'a> {
 }
 
 pub(super) fn png(sink: impl Write, size: Size, layout: Layout, bytes: &[u8]) -> io::Result<()> {
+    encode(sink, size, layout, bytes, None)
+}
+
+fn encode(
+    sink: impl Write,
+    size: Size,
+    layout: Layout,
+    bytes: &[u8],
+    dpi: Option<[f64; 2]>,
+) -> io::Result<()> {
     let mut encoder = png::Encoder::new(sink, size.width as u32, size.height as u32);
+    let per_metre = dpi.map(|dpi| dpi.map(|dpi| (dpi / 0.0254).round() as u32));
+    encoder.set_pixel_dims(per_metre.map(|[xppu, yppu]| png::PixelDimensions {
+        xppu,
+        yppu,
+        unit: png::Unit::Meter,
+    }));
     match layout {
         Layout::Colour => encoder.set_color(png::ColorType::Rgb),
         Layout::DeepGrey => encoder.set_depth(png::BitDepth::Sixteen),

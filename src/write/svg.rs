@@ -14,18 +14,29 @@ use crate::render::{Figure, Item, Lines};
 
 pub(super) fn write(sink: &mut impl Write, figure: Figure) -> io::Result<()> {
     let (width, height) = (figure.size.width, figure.size.height);
+    let on_paper = |pixels: usize, axis: usize| match figure.print.dpi {
+        Some(dpi) => format!("{}in", (pixels as f64 / dpi[axis] * 1e4).round() / 1e4),
+        None => pixels.to_string(),
+    };
     let mut document = Document::new()
         .set("version", "1.1")
         .set("xmlns:xlink", "http://www.w3.org/1999/xlink")
-        .set("width", width)
-        .set("height", height)
+        .set("width", on_paper(width, 0))
+        .set("height", on_paper(height, 1))
         .set("viewBox", (0, 0, width, height))
         .add(Rectangle::new().set("width", width).set("height", height).set("fill", "#ffffff"));
+    #[cfg(feature = "documents")]
+    let mut vectors = figure.print.vectors;
     for item in figure.items {
+        #[cfg(feature = "documents")]
+        if let (Some(vectors), Item::Image { raster, .. }) = (vectors.take(), &item) {
+            document.append(original(&vectors, raster.size())?);
+            continue;
+        }
         match item {
             Item::Image { corner, raster } => {
                 let mut png = Vec::new();
-                raster_png(&mut png, &raster)?;
+                raster_png(&mut png, &raster, None)?;
                 let link = format!(
                     "data:image/png;base64,{}",
                     base64::prelude::BASE64_STANDARD.encode(png)
@@ -54,6 +65,35 @@ pub(super) fn write(sink: &mut impl Write, figure: Figure) -> io::Result<()> {
         }
     }
     writeln!(sink, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{document}")
+}
+
+/// A page at this size. It is written anew from what was parsed, so no script or link comes with it.
+#[cfg(feature = "documents")]
+fn original(
+    vectors: &crate::grid::Vectors,
+    size: crate::grid::Size,
+) -> io::Result<svg::node::element::Group> {
+    let (text, width, height) = match vectors {
+        crate::grid::Vectors::Svg(tree) => {
+            (tree.to_string(&Default::default()), tree.size().width(), tree.size().height())
+        }
+        crate::grid::Vectors::Pdf(bytes, index) => {
+            let pdf = hayro::hayro_syntax::Pdf::new(bytes.clone())
+                .map_err(|_| io::ErrorKind::InvalidData)?;
+            let (page, cache) = (&pdf.pages()[*index], hayro_svg::RenderCache::new());
+            let (width, height) = page.render_dimensions();
+            (
+                hayro_svg::convert(page, &cache, &Default::default(), &Default::default()),
+                width,
+                height,
+            )
+        }
+    };
+    let scale = format!("scale({} {})", size.width as f32 / width, size.height as f32 / height);
+    Ok(svg::node::element::Group::new()
+        .set("class", "page")
+        .set("transform", scale)
+        .add(svg::node::Blob::new(text)))
 }
 
 /// Two decimals, which is a hundredth of a pixel.

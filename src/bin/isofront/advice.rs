@@ -11,7 +11,7 @@ pub fn for_error(error: &Error) -> Option<&'static str> {
         Error::UnclearColumn(_) => {
             "name the columns to use, as in --columns from,to,minutes or --columns from,to"
         }
-        Error::UnlikePages(_) => "pick one page with --page",
+        Error::UnlikePages(_) | Error::SeveralPages(_) => "pick one page with --page",
         Error::NoEndsInVolume(_) => "give --from and --to as x,y,z, or pick one page with --page",
         Error::OutOfMemory { .. } => "crop the input or scale it down",
         Error::OnWall(_) => "choose a point on free ground, clearly to one side of the wall",

@@ -103,16 +103,28 @@ impl Report {
         self.set("unit", unit);
     }
 
+    /// As [`Report::set_grid`], in the pixels that a user counts in.
+    pub fn set_map(&mut self, map: &Map, method: Method, unit: &str) {
+        self.set_grid(map.shape(), Some(method), unit);
+        for (key, side) in ["width", "height"].into_iter().zip(map.shape().sides()) {
+            self.set(key, (side as f64 / map.fineness()).round() as usize);
+        }
+    }
+
     /// Adds a line to the summary. The first is the main finding.
     pub fn say(&mut self, line: impl Into<String>) {
         self.lines.push(line.into());
     }
 
     /// Notes the given points that were on walls.
-    pub fn moved(&mut self, all: &[Moved]) {
+    pub fn moved(&mut self, all: &[Moved], point: impl Fn(Pixel) -> Vec<usize>) {
         for &Moved { given, used } in all {
-            self.push("moved", json!({ "given": pair(given), "used": pair(used) }));
-            self.say(format!("{given} is on a wall, so {used} was used"));
+            let [given, used] = [given, used].map(&point);
+            self.push("moved", json!({ "given": given, "used": used }));
+            self.say(format!(
+                "{},{} is on a wall, so {},{} was used",
+                given[0], given[1], used[0], used[1]
+            ));
         }
     }
 
@@ -181,9 +193,9 @@ pub fn pair(pixel: Pixel) -> Value {
     json!([pixel.x, pixel.y])
 }
 
-/// As [`pair`], with z in a volume.
-pub fn point(shape: Shape, pixel: Pixel) -> Value {
-    if shape.depth() > 1 { json!(shape.voxel(pixel)) } else { pair(pixel) }
+/// A pixel of a map as a user would give it.
+pub fn name(map: &Map, pixel: Pixel) -> String {
+    map.point(pixel).iter().map(usize::to_string).collect::<Vec<_>>().join(",")
 }
 
 /// A number to six significant digits, with no needless zeros.

@@ -3,10 +3,11 @@
 //! 1. [`zoom`] finds the scale that suits the [`network`], which gives a [`view`] of corridors,
 //!    walls, and [`spots`] that may be ends.
 //! 2. [`ink`] finds the picture's own pixels that look like the walls there.
-//! 3. [`routes`] marches between each pair of spots, shunning all that is doubtful.
+//! 3. [`routes`] marches between each pair of spots, under any [`bridges`], shunning all that is doubtful.
 //! 4. [`score`] weighs the evidence for each pair against "none of these".
 //! 5. The likeliest route and the sure corridors are grown out to the ink, which gives exact [`walls`].
 
+mod bridges;
 mod ink;
 mod network;
 mod routes;
@@ -53,18 +54,18 @@ pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting
     let ground = walls::Layout::of(&cores, best.as_ref().filter(|_| is_sure));
     let ends = match &best {
         Some(route) if is_sure => Ok(ground.ends(route)?),
-        _ if cores.has_bridges() => Err(Doubt::Bridges),
         _ if wanted.count() == 2 => Err(Doubt::Unstable),
         _ => Err(Sighting::doubt(&candidates)),
     };
-    let walls::Layout { walls, outside, sealed, .. } = ground;
+    let walls::Layout { walls, outside, sealed, tunnels, .. } = ground;
+    let (outside, sealed) = (Some(outside), Some(sealed));
     Ok(Some(Sighting {
-        walls,
-        outside: Some(outside),
-        sealed: Some(sealed),
+        outside,
+        sealed,
         candidates,
         bounds,
         pairs,
-        ends,
+        tunnels,
+        ..Sighting::new(walls, ends)
     }))
 }

@@ -30,7 +30,7 @@ pub(super) struct Stop {
 
 pub(super) struct Way {
     pub stops: [Stop; 2],
-    /// From the first stop to the second, each sharing a side with the next.
+    /// From the first stop to the second, each sharing a side with the next but across a tunnel.
     pub pixels: Vec<Pixel>,
 }
 
@@ -44,6 +44,7 @@ pub(super) struct Cores<'a> {
     pub parts: Components,
     /// Where ink is a mark, and no wall.
     pub marks: Mask,
+    pub tunnels: Vec<[Pixel; 2]>,
 }
 
 impl<'a> Cores<'a> {
@@ -64,7 +65,7 @@ impl<'a> Cores<'a> {
             &Mask::from_grid(&view.seen, |seen| seen[CORE] > 0.5),
             Connectivity::Sides,
         );
-        Self { view, ink, candidates, belief, parts, marks }
+        Self { view, ink, candidates, belief, parts, marks, tunnels: super::bridges::tunnels(view) }
     }
 
     /// Whether the picture has ink like a wall's here, which is no part of a mark.
@@ -102,12 +103,11 @@ impl<'a> Cores<'a> {
         self.clarity() > 0.6 && self.cells(self.area()) > 9.0
     }
 
-    pub fn bridges(&self) -> f64 {
-        self.cells(self.view.seen.values().iter().filter(|seen| seen[TUNNEL] > 0.5).count()) / 2.0
-    }
-
-    pub fn has_bridges(&self) -> bool {
-        self.bridges() > 2.0
+    /// About how many bridges the model sees that no tunnel was found for.
+    pub fn lost_bridges(&self) -> f64 {
+        let seen = self.view.seen.values().iter().filter(|seen| seen[TUNNEL] > 0.5).count();
+        let spans = self.tunnels.iter().map(|[a, b]| a.distance(*b) / self.view.corridor + 1.5);
+        (self.cells(seen) - spans.sum::<f64>()).max(0.0) / 2.0
     }
 
     pub fn guess(&self, candidate: usize) -> Option<Stop> {
@@ -166,7 +166,8 @@ impl<'a> Cores<'a> {
             let seen = self.view.seen[at];
             in_maze(seen) < 0.05 || seen[CORE] < 0.2 && self.ink.suspect.get(at) && !is_cap(at)
         };
-        let ground = Problem::new(Mask::from_fn(self.view.size(), is_shut));
+        let ground = Problem::new(Mask::from_fn(self.view.size(), is_shut))
+            .with_tunnels(self.tunnels.clone());
         let moves = Moves::<8>::new(ground.free(), ground.metric());
         // Only steps through sides, since a diagonal one could slip across a thin line.
         let cost = |_, to: usize, step, _| {

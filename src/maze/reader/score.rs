@@ -55,7 +55,7 @@ fn of_picture(cores: &Cores) -> Evidence {
         ("prior", 1.0),
         ("clarity", cores.clarity()),
         ("few cells", (30.0 / cores.cells(cores.area())).ln().clamp(0.0, 3.0)),
-        ("bridges", (cores.bridges() / 3.0).min(1.0)),
+        ("lost bridges", (cores.lost_bridges() / 3.0).min(1.0)),
     ]
 }
 
@@ -70,6 +70,10 @@ fn of_route(cores: &Cores, route: &Way) -> Evidence {
     let over_ink = inner.iter().any(|&at| cores.is_inked(at));
     let mut passed: Vec<_> =
         inner.iter().filter_map(|&at| parts.at(at)).map(|part| (part.id, part.area)).collect();
+    let joined =
+        parts.reached(inner.get(inner.len() / 2).copied().unwrap_or_default(), &cores.tunnels);
+    passed
+        .extend(parts.parts.iter().filter(|part| joined[part.id]).map(|part| (part.id, part.area)));
     passed.sort_unstable();
     passed.dedup();
     let reached = passed.iter().map(|part| part.1).sum::<usize>() as f64 / cores.area() as f64;

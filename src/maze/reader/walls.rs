@@ -4,7 +4,7 @@ use super::network::{CORE, WALL};
 use super::routes::{Cores, Way};
 use super::view::{box_sum, in_maze};
 use crate::error::Result;
-use crate::grid::{Components, Connectivity, Grid, Mask, Pixel};
+use crate::grid::{Components, Connectivity, Grid, Mask, Pixel, subdivide};
 use crate::maze::ends::Given;
 use crate::maze::grow::{forecourt, grow};
 
@@ -18,6 +18,7 @@ pub(super) struct Layout<'a> {
     pub walls: Mask,
     pub outside: Mask,
     pub sealed: Mask,
+    pub tunnels: Vec<[Pixel; 2]>,
 }
 
 impl<'a> Layout<'a> {
@@ -49,19 +50,19 @@ impl<'a> Layout<'a> {
         let mut sure = Mask::from_grid(belief, |belief| belief > SURE);
         if let Some(route) = route {
             route.pixels.iter().for_each(|&at| sure.set(at, true));
-            let parts = Components::of(&sure, Connectivity::Sides);
-            let own = parts.at(route.pixels[0]).map(|part| part.id);
-            sure = parts.select(|part| Some(part.id) == own);
+            cores.tunnels.iter().flatten().for_each(|&mouth| sure.set(mouth, true));
+            sure = reached(&sure, route.pixels[0], &cores.tunnels);
         }
         let mut seeds =
             view.enlarged(&Grid::from_fn(size, |at| flag(sure.get(at)))).without(&blocked);
         let mut room = inside.without(&blocked);
+        let mouths: Vec<_> =
+            cores.tunnels.iter().map(|mouths| mouths.map(|at| view.to_picture(at))).collect();
         if let Some(route) = route {
-            let lane: Vec<_> = route.pixels.iter().map(|&at| view.to_picture(at)).collect();
-            lane.windows(2).for_each(|step| clear_lane(&mut seeds, step[0], step[1]));
-            let parts = Components::of(&seeds, Connectivity::Sides);
-            let own = parts.at(lane[0]).map(|part| part.id);
-            seeds = parts.select(|part| Some(part.id) == own);
+            for step in route.pixels.windows(2).filter(|step| step[0].distance(step[1]) < 1.5) {
+                clear_lane(&mut seeds, view.to_picture(step[0]), view.to_picture(step[1]));
+            }
+            seeds = reached(&seeds, view.to_picture(route.pixels[0]), &mouths);
             for stop in route.stops {
                 if let Some(Given::Exact(point)) = stop.given {
                     let door = view.to_picture(stop.anchor);
@@ -78,7 +79,11 @@ impl<'a> Layout<'a> {
         let walls = blocked.without(&free);
         let unreached = walls.union(&free).inverted();
         let (outside, sealed) = (unreached.without(&inside), unreached.intersection(&inside));
-        Self { cores, free, walls, outside, sealed }
+        let tunnels = mouths
+            .into_iter()
+            .map(|[a, b]| [up_to_rail(&free, a, b), up_to_rail(&free, b, a)])
+            .collect();
+        Self { cores, free, walls, outside, sealed, tunnels }
     }
 
     /// The pixels where a route begins and ends.
@@ -94,6 +99,19 @@ impl<'a> Layout<'a> {
             self.free.nearest(wanted, wanted.distance(anchor)).unwrap_or(anchor)
         }))
     }
+}
+
+/// The part of some ground that can be reached from a pixel.
+fn reached(ground: &Mask, start: Pixel, tunnels: &[[Pixel; 2]]) -> Mask {
+    let parts = Components::of(ground, Connectivity::Sides);
+    let is_reached = parts.reached(start, tunnels);
+    parts.select(|part| is_reached[part.id])
+}
+
+/// The last free pixel on the way from one mouth of a tunnel towards the other.
+fn up_to_rail(free: &Mask, mouth: Pixel, other: Pixel) -> Pixel {
+    let line = subdivide(&[mouth.centre(), mouth.centre().towards(other.centre(), 0.35)], 0.7);
+    line.iter().map(|point| point.pixel()).take_while(|&at| free.get(at)).last().unwrap_or(mouth)
 }
 
 /// Sets the pixels from one to another, first along the row and then along the column.

@@ -79,7 +79,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Status> {
     let truth = if map.is_some() { "the exact distance" } else { "Pythagoras" };
     report.say(format!("errors in pixels on {}, against {truth}", result.size));
     if let Some(sources) = &result.sources {
-        describe_sources(sources, result.size.into(), &mut report);
+        describe_sources(sources, |pixel| vec![pixel.x, pixel.y], &mut report);
     }
     match &result.findings {
         Findings::Convergence(found) => {

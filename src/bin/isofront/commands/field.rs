@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use isofront::task::{FieldTask, Place, SourceKind, Sources};
-use isofront::{Map, Output, Shape};
+use isofront::{Map, Output, Pixel};
 
 use crate::console::Console;
 use crate::options::files::{Files, PictureFile, default_picture};
 use crate::options::ground::GroundOptions;
 use crate::options::look::{Look, save_field};
-use crate::report::{Report, Status, point, short};
+use crate::report::{Report, Status, short};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -69,9 +69,9 @@ pub fn run(args: &Args, console: &Console) -> Result<Status> {
     let result = report.run(|| task.run(&map), |result| result.timings)?;
 
     let ((least, greatest), quantity) = (result.field.range(), result.quantity);
-    report.set_grid(map.shape(), Some(args.ground.method), quantity.unit);
+    report.set_map(&map, args.ground.method, quantity.unit);
     report.say(format!("{quantity} from {} to {}", short(least), short(greatest)));
-    describe_sources(&result.sources, map.shape(), &mut report);
+    describe_sources(&result.sources, |pixel| map.point(pixel), &mut report);
     report.set("least", least);
     report.set("greatest", greatest);
     report.remark_on(&map);
@@ -82,9 +82,13 @@ pub fn run(args: &Args, console: &Console) -> Result<Status> {
     Ok(console.report(&report.finished()))
 }
 
-pub fn describe_sources(sources: &Sources, shape: Shape, report: &mut Report) {
-    report.moved(&sources.moved);
-    sources.points.iter().for_each(|&pixel| report.push("from", point(shape, pixel)));
+pub fn describe_sources(
+    sources: &Sources,
+    point: impl Fn(Pixel) -> Vec<usize>,
+    report: &mut Report,
+) {
+    report.moved(&sources.moved, &point);
+    sources.points.iter().for_each(|&pixel| report.push("from", point(pixel).into()));
     let (kind, words) = match sources.kind {
         SourceKind::Given => ("given", "the ink is wall"),
         SourceKind::Markers => {

@@ -10,7 +10,7 @@ use isofront::{Map, Output};
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Output")]
 pub struct PictureFile {
-    /// The picture: .png, .jpg, .svg or .gif [default: STEM.COMMAND.png, if no file is named]
+    /// The picture: .png, .jpg, .tif, .svg, .pdf or .gif [default: STEM.COMMAND.png, if no file is named]
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Draw no picture

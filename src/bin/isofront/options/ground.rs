@@ -42,7 +42,7 @@ pub struct GroundOptions {
     /// What a map's unknown cells are
     #[arg(long, default_value = "blocked", value_parser = choice(UNKNOWNS))]
     unknown: Unknown,
-    /// One page of a TIFF or a volume, from 1 [default: all, as a volume]
+    /// One page of a PDF, a TIFF or a volume, from 1 [default: all]
     #[arg(long, value_name = "N")]
     pub page: Option<usize>,
     /// How to compute distances

@@ -17,9 +17,9 @@ pub struct Look {
     /// A name such as viridis, magma, turbo or greys, or colours such as gold,red,navy
     #[arg(long, value_name = "NAME|COLOURS")]
     palette: Option<Palette>,
-    /// Draw on a coloured map, or over the picture itself [default: overlay for a route on a photo]
-    #[arg(long, value_parser = choice(&[("map", Style::Map), ("overlay", Style::Overlay)]))]
-    style: Option<Style>,
+    /// Draw a coloured map, over the picture itself, or a key for print [default: map, or overlay on a photo]
+    #[arg(long, value_parser = choice(&[("map", Style::Map), ("overlay", Style::Overlay), ("key", Style::Key)]))]
+    pub style: Option<Style>,
     /// Draw lines of equal distance, D apart [default: a round interval]
     #[arg(long, value_name = "D", value_parser = numbers::positive)]
     contours: Option<Option<f64>>,

@@ -34,6 +34,11 @@ pub fn range(text: &str) -> Result<(f64, f64), String> {
         .ok_or_else(|| "the first must be below the second".into())
 }
 
+pub fn dashes(text: &str) -> Result<(f64, f64), String> {
+    let (dash, gap) = text.split_once(',').unwrap_or((text, text));
+    Ok((positive(dash)?, positive(gap)?))
+}
+
 pub fn cell(text: &str) -> Result<Cell, String> {
     let cell = match text.split(',').map(finite).collect::<Result<Vec<_>, _>>()?[..] {
         [side] => Cell::new(side, side),

@@ -10,8 +10,10 @@ use anyhow::{Context, Result, ensure};
 use crate::console::{Bar, Console, explained};
 use crate::report::{Report, Status};
 
-const PICTURES: [&str; 12] =
-    ["png", "jpg", "jpeg", "gif", "bmp", "pbm", "pgm", "ppm", "pnm", "tif", "tiff", "webp"];
+const PICTURES: [&str; 14] = [
+    "png", "jpg", "jpeg", "gif", "bmp", "pbm", "pgm", "ppm", "pnm", "tif", "tiff", "webp", "svg",
+    "pdf",
+];
 
 /// The files that were named, and the pictures in the folders that were, less earlier results.
 pub fn inputs(named: &[PathBuf]) -> Result<Vec<PathBuf>> {

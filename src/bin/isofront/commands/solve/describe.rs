@@ -3,57 +3,85 @@
 use std::path::Path;
 
 use isofront::task::{SolveResult, SolveTask, Target, Trips};
-use isofront::{Candidate, Doubt, Outside, Sighting};
+use isofront::{Candidate, Difficulty, Doubt, Map, Outside, Sighting};
 use serde_json::{Value, json};
 
-use crate::report::{Report, Status, pair, point, short};
+use crate::report::{Report, Status, name, short};
 
 pub fn describe(result: &SolveResult, task: &SolveTask, input: &Path, report: &mut Report) {
-    report.set_grid(result.map.shape(), Some(task.ground.method), result.quantity.unit);
+    report.set_map(result.map, task.ground.method, result.quantity.unit);
     match &result.trips {
         Ok(trips) => describe_trips(trips, result, task, report),
         Err(doubt) => refuse(*doubt, result, input, report),
     }
     if let Some(sighting) = &result.sighting {
-        describe_sighting(sighting, report);
+        describe_sighting(sighting, result.map, report);
     }
     report.remark_on(result.map);
 }
 
+/// The report's entry for one maze.
+pub fn entry(map: &Map, target: &Target) -> Value {
+    let length = target.path.as_ref().map(|path| path.length());
+    let mut entry = json!({
+        "from": map.point(target.start), "to": map.point(target.pixel),
+        "reachable": length.is_some(), "distance": target.distance, "length": length
+    });
+    if let Some(Difficulty { cells, turns, junctions, dead_ends, loops, .. }) = target.difficulty {
+        entry["difficulty"] = json!({ "cells": cells, "turns": turns, "junctions": junctions, "dead_ends": dead_ends, "loops": loops });
+    }
+    entry
+}
+
 fn describe_trips(trips: &Trips, result: &SolveResult, task: &SolveTask, report: &mut Report) {
-    let (start, first, unit) = (trips.start, &trips.targets[0], result.quantity.unit);
-    let length = |target: &Target| target.path.as_ref().map(|path| path.length());
-    let shape = result.map.shape();
-    report.set("from", point(shape, start));
-    report.set("to", point(shape, first.pixel));
+    let (map, unit) = (result.map, result.quantity.unit);
+    for (key, value) in entry(map, &trips.targets[0]).as_object().into_iter().flatten() {
+        report.set(key, value.clone());
+    }
     report.set("reachable", trips.targets.iter().all(|target| target.path.is_some()));
-    report.set("distance", first.distance);
-    report.set("length", length(first));
+    if trips.are_mazes {
+        report.say(format!("{} mazes", trips.targets.len()));
+    }
+    if trips.unsolved > 0 {
+        let cause = format!("the ends of {} more of its mazes are not clear", trips.unsolved);
+        report.fail(
+            Status::NoRoute,
+            format!("{cause}\n  hint: solve each by itself, with --from and --to"),
+        );
+    }
     for target in &trips.targets {
-        let (to, distance, length) = (target.pixel, target.distance, length(target));
         if trips.targets.len() > 1 {
-            let reachable = length.is_some();
-            let entry = json!({
-                "to": point(shape, to), "reachable": reachable, "distance": distance, "length": length
-            });
-            report.push("targets", entry);
+            report.push(if trips.are_mazes { "mazes" } else { "targets" }, entry(map, target));
         }
-        let outcome = match length.map(short).zip(distance.map(short)) {
+        let length = target.path.as_ref().map(|path| short(path.length()));
+        let (path, least) = if task.centred {
+            ("centred path", "shortest".into())
+        } else {
+            ("path", task.ground.method.to_string())
+        };
+        let outcome = match length.zip(target.distance.map(short)) {
             Some((length, time)) if result.quantity.is_time => {
-                format!("path {length} {unit} long, least time {time}")
+                format!("{path} {length} {unit} long, least time {time}")
             }
-            Some((length, distance)) => format!(
-                "path {length} {unit} long, {} distance {distance} {unit}",
-                task.ground.method
-            ),
+            Some((length, distance)) => {
+                format!("{path} {length} {unit} long, {least} distance {distance} {unit}")
+            }
             None => "no route".into(),
         };
-        let (start, to) = (shape.name(start), shape.name(to));
+        let (start, to) = (name(map, target.start), name(map, target.pixel));
         report.say(format!("from {start} to {to}: {outcome}"));
+        if let Some(Difficulty { cells, turns, junctions, dead_ends, loops, .. }) =
+            target.difficulty
+        {
+            let answers =
+                if loops == 0 { "no loop, so one route".into() } else { format!("{loops} loops") };
+            report.say(format!("{cells} cells, {turns} turns and {junctions} junctions on the route; {dead_ends} dead ends; {answers}"));
+        }
         if let Some((narrowest, radius)) = target.narrowest.zip(result.radius) {
             let (largest, at) = (narrowest.radius as f32, narrowest.pixel);
             report.set("largest_radius", narrowest.radius);
-            report.set("narrowest", pair(at));
+            report.set("narrowest", map.point(at));
+            let at = name(map, at);
             let cause = format!("a radius of {radius} does not fit at {at}");
             report.fail(
                 Status::NoRoute,
@@ -65,7 +93,7 @@ fn describe_trips(trips: &Trips, result: &SolveResult, task: &SolveTask, report:
             report.fail(Status::NoRoute, format!("there is no way from {start} to {to}{limit}"));
         }
     }
-    report.moved(&trips.moved);
+    report.moved(&trips.moved, |pixel| map.point(pixel));
     let (outside, words) = match trips.outside {
         Outside::Open => ("open", "the whole picture is in play"),
         Outside::Blocked => ("blocked", "the ground outside the maze is blocked"),
@@ -74,11 +102,11 @@ fn describe_trips(trips: &Trips, result: &SolveResult, task: &SolveTask, report:
     report.say(words);
 }
 
-fn describe_sighting(sighting: &Sighting, report: &mut Report) {
+fn describe_sighting(sighting: &Sighting, map: &Map, report: &mut Report) {
     let rounded = |value: f64| (value * 1000.0).round() / 1000.0 + 0.0;
     report.set("confidence", rounded(sighting.confidence()));
     let candidate = |end: &Candidate| {
-        let mut all = json!({ "name": end.name, "at": pair(end.at) });
+        let mut all = json!({ "name": end.name, "at": map.point(end.at) });
         for (sign, strength) in end.signs() {
             all[sign] = rounded(strength).into();
         }
@@ -110,7 +138,12 @@ fn refuse(doubt: Doubt, result: &SolveResult, input: &Path, report: &mut Report)
             percent(end.at.x, result.map.size().width),
             percent(end.at.y, result.map.size().height),
         );
-        lines.push(format!("{} at {} ({x:.0}%,{y:.0}%): {}", end.name, end.at, end.description()));
+        lines.push(format!(
+            "{} at {} ({x:.0}%,{y:.0}%): {}",
+            end.name,
+            name(result.map, end.at),
+            end.description()
+        ));
     }
     if let Some([from, to]) = result.suggestion() {
         let input = input.to_string_lossy();

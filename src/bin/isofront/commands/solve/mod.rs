@@ -1,13 +1,15 @@
 //! `isofront solve`: the way through a maze, floor plan or map.
 
 mod batch;
+mod book;
 mod describe;
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
-use isofront::Output;
-use isofront::task::{Place, SolveTask};
+use isofront::task::{Place, SolveResult, SolveTask, Target};
+use isofront::{Book, Canvas, Colour, Difficulty, Output, Style};
 
 use crate::console::{Bar, Console};
 use crate::options::files::{Files, PictureFile, default_picture};
@@ -19,11 +21,11 @@ use crate::report::{Report, Status};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isofront solve assets/maze.png
-  isofront solve assets/circle.png --centred --style overlay -o key.svg
+  isofront solve assets/circle.png --style key -o key.pdf
   isofront solve assets/office.yaml --world --from -4,-2 --to 8,5 --radius 0.3
   isofront solve assets/maze.png assets/circle.png --out-dir solved")]
 pub struct Args {
-    /// Pictures, ROS or MovingAI maps, 0/1 matrices, volumes, or folders of pictures
+    /// Pictures, SVG, PDF, ROS or MovingAI maps, 0/1 matrices, volumes, or folders of pictures
     #[arg(required = true, value_name = "PICTURE")]
     inputs: Vec<PathBuf>,
     /// The start: 120,45 or 50%,0%, a colour, a side such as top, or a letter [default: found]
@@ -38,6 +40,9 @@ pub struct Args {
     /// Keep to the middle of corridors
     #[arg(long, alias = "centered", help_heading = "Route")]
     centred: bool,
+    /// Count the route's cells, turns and junctions, and the maze's dead ends and loops
+    #[arg(long, help_heading = "Route")]
+    difficulty: bool,
     #[command(flatten)]
     ground: GroundOptions,
     #[command(flatten)]
@@ -45,8 +50,17 @@ pub struct Args {
     /// The path's width in pixels [default: to suit the corridors]
     #[arg(long, value_name = "W", value_parser = numbers::positive)]
     path_width: Option<f64>,
+    /// The path's colour
+    #[arg(long, alias = "path-color", value_name = "COLOUR")]
+    path_colour: Option<Colour>,
+    /// Draw the path in dashes of this length, with gaps of that, in pixels
+    #[arg(long, value_name = "DASH[,GAP]", value_parser = numbers::dashes)]
+    dashes: Option<(f64, f64)>,
     #[command(flatten)]
     picture: PictureFile,
+    /// The difficulty of every maze, as one table: .csv
+    #[arg(long, value_name = "FILE")]
+    figures: Option<PathBuf>,
     /// The path: .csv or .geojson
     #[arg(long, value_name = "FILE")]
     path: Option<PathBuf>,
@@ -58,64 +72,124 @@ pub struct Args {
     out_dir: Option<PathBuf>,
     /// The format of the pictures in --out-dir
     #[arg(long, default_value = "png", requires = "out_dir")]
-    #[arg(value_parser = ["png", "jpg", "svg", "gif"])]
+    #[arg(value_parser = ["png", "jpg", "tif", "svg", "pdf", "gif"])]
     format: String,
 }
 
+/// Each maze's file, its page and place, and its difficulty.
+type Rows = Mutex<Vec<(String, [usize; 2], Difficulty)>>;
+
 pub fn run(args: &Args, console: &Console) -> Result<Status> {
+    let rows = Rows::default();
+    let status = solve_all(args, console, &rows)?;
+    if let Some(file) = &args.figures {
+        let mut rows = rows.into_inner().unwrap_or_else(PoisonError::into_inner);
+        rows.sort_by(|a, b| (&a.0, a.1).cmp(&(&b.0, b.1)));
+        Difficulty::save_all(&rows, file)?;
+    }
+    Ok(status)
+}
+
+fn solve_all(args: &Args, console: &Console, rows: &Rows) -> Result<Status> {
     let others = [
         (&args.look.field, Output::Field),
         (&args.path, Output::Path),
         (&args.explain, Output::Picture),
+        (&args.figures, Output::Figures),
     ];
     if let ([input], None) = (&args.inputs[..], &args.out_dir)
         && !input.is_dir()
     {
-        let files = Files::new(&args.picture, Some(default_picture(input, "solve")), &others)?;
-        return Ok(console.report(&solve(args, input, &files, console.bar())?));
+        let book = args.book(input)?;
+        let default = default_picture(input, "solve").with_extension(if book.is_some() {
+            "pdf"
+        } else {
+            "png"
+        });
+        let files = Files::new(&args.picture, Some(default), &others)?;
+        return Ok(console.report(&solve(args, input, book, &files, console.bar(), rows)?));
     }
     let inputs = batch::inputs(&args.inputs)?;
     let names_a_file =
-        args.picture.output.is_some() || others.iter().any(|(path, _)| path.is_some());
+        args.picture.output.is_some() || others[..3].iter().any(|(path, _)| path.is_some());
     ensure!(
         inputs.len() == 1 || !names_a_file,
         "several inputs cannot share -o, --field, --path or --explain; use --out-dir"
     );
+    Files::new(&PictureFile { output: None, no_picture: true }, None, &others)?.protect(&inputs)?;
     let folder = args.out_dir.as_deref().unwrap_or(Path::new(""));
     batch::run(&inputs, folder, &args.format, console, |input, output| {
         let output = args.picture.output.clone().or((!args.picture.no_picture).then_some(output));
-        solve(
-            args,
-            input,
-            &Files::new(&PictureFile { output, ..args.picture }, None, &others)?,
-            Bar::hidden(),
-        )
+        let files = Files::new(&PictureFile { output, ..args.picture }, None, &others)?;
+        solve(args, input, args.book(input)?, &files, Bar::hidden(), rows)
     })
 }
 
-fn solve(args: &Args, input: &Path, files: &Files, bar: Bar) -> Result<Report> {
+impl Args {
+    /// The input, if it is a PDF of which several pages are to be solved.
+    fn book(&self, input: &Path) -> Result<Option<Book>> {
+        let book = if self.ground.page.is_none() { Book::open(input)? } else { None };
+        Ok(book.filter(|book| book.pages() > 1))
+    }
+
+    fn task(&self, files: &Files, report: &Report) -> Result<SolveTask> {
+        let (mut task, is_key) = (SolveTask::default(), self.look.style == Some(Style::Key));
+        (task.from, task.to) = (self.from, self.to.clone());
+        (task.centred, task.either_way) = (self.centred || is_key, is_key && self.path.is_none());
+        task.difficulty = self.difficulty || self.figures.is_some();
+        task.stop_early = (is_key || files.picture.is_none()) && self.look.field.is_none();
+        task.explain = self.explain.is_some();
+        task.ground = self.ground.ground(self.world)?;
+        task.ground.progress = report.progress();
+        Ok(task)
+    }
+
+    fn canvas<'a>(&self, result: &'a SolveResult) -> Canvas<'a> {
+        let mut canvas = self.look.dress(result.canvas(), result.quantity);
+        if let Some(width) = self.path_width {
+            canvas = canvas.path_width(width);
+        }
+        if let Some(colour) = self.path_colour {
+            canvas = canvas.path_colour(colour);
+        }
+        self.dashes.map_or(canvas.clone(), |(dash, gap)| canvas.dashes(dash, gap))
+    }
+}
+
+fn note_difficulty(rows: &Rows, input: &Path, page: usize, result: &SolveResult) {
+    let targets = result.trips.iter().flat_map(|trips| &trips.targets).zip(1..);
+    let row = |(target, place): (&Target, usize)| {
+        Some((input.display().to_string(), [page, place], target.difficulty?))
+    };
+    rows.lock().unwrap_or_else(PoisonError::into_inner).extend(targets.filter_map(row));
+}
+
+fn solve(
+    args: &Args,
+    input: &Path,
+    book: Option<Book>,
+    files: &Files,
+    bar: Bar,
+    rows: &Rows,
+) -> Result<Report> {
     let mut report = Report::new(input, bar);
+    files.protect(args.ground.speed.iter().map(PathBuf::as_path).chain([input]))?;
+    let task = args.task(files, &report)?;
+    if let Some(book) = book {
+        book::solve(args, &task, (input, &book), files, rows, &mut report)?;
+        return Ok(report.finished());
+    }
     let map = args.ground.open(input)?;
     files.protect_map(&map)?;
-    files.protect(&args.ground.speed)?;
-    let mut task = SolveTask::default();
-    (task.from, task.to, task.centred) = (args.from, args.to.clone(), args.centred);
-    task.stop_early = files.picture.is_none() && args.look.field.is_none();
-    task.explain = args.explain.is_some();
-    task.ground = args.ground.ground(args.world)?;
-    task.ground.progress = report.progress();
 
     let result = report.run(|| task.run(&map), |result| result.timings)?;
 
     describe::describe(&result, &task, input, &mut report);
+    note_difficulty(rows, input, args.ground.page.unwrap_or(1), &result);
     if let Some(sighting) = &result.sighting {
         report.save(&args.explain, |file| sighting.figure().save(file))?;
     }
-    let mut canvas = args.look.dress(result.canvas(), result.quantity);
-    if let Some(width) = args.path_width {
-        canvas = canvas.path_width(width);
-    }
-    report.save(&files.picture, |file| canvas.save(file))?;
+    report.save(&files.picture, |file| args.canvas(&result).save(file))?;
     if let Ok(trips) = &result.trips {
         let (file, place) = (&args.look.field, map.georeference());
         save_field(&trips.field, file, place, args.look.range, &mut report)?;

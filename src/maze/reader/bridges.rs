@@ -1,0 +1,84 @@
+//! Where a corridor runs under another.
+//!
+//! Along a tunnel, the model sees its own corridor, a rail, the deck that crosses it, another rail,
+//! and its own corridor again. A deck is short that way, and runs on to both sides.
+
+use super::network::{CORE, TUNNEL};
+use super::view::View;
+use crate::grid::Pixel;
+
+/// The two mouths of each tunnel, on the view's grid.
+pub(super) fn tunnels(view: &View) -> Vec<[Pixel; 2]> {
+    let mut found: Vec<Vec<[Pixel; 2]>> = Vec::new();
+    for is_upright in [false, true] {
+        let pixel = |along: usize, line: usize| {
+            if is_upright { Pixel::new(line, along) } else { Pixel::new(along, line) }
+        };
+        let Pixel { x: length, y: lines } = pixel(view.size().width, view.size().height);
+        let first = found.len();
+        for line in 0..lines {
+            for [from, to] in along_line(view, length, |along, aside| {
+                pixel(along, line.wrapping_add_signed(aside))
+            }) {
+                let mouths = [pixel(from, line), pixel(to, line)];
+                let is_same = |other: &&mut Vec<[Pixel; 2]>| {
+                    (0..2).all(|end| {
+                        other[other.len() - 1][end].distance(mouths[end]) < 0.6 * view.corridor
+                    })
+                };
+                match found[first..].iter_mut().rev().find(is_same) {
+                    Some(others) => others.push(mouths),
+                    None => found.push(vec![mouths]),
+                }
+            }
+        }
+    }
+    found.iter().filter(|lines| lines.len() > 1).map(|lines| lines[lines.len() / 2]).collect()
+}
+
+/// The last place before each tunnel along one line, and the first after it.
+fn along_line(
+    view: &View,
+    length: usize,
+    pixel: impl Fn(usize, isize) -> Pixel,
+) -> Vec<[usize; 2]> {
+    let seen = |channel: usize, along: usize, aside: isize| {
+        view.seen.get(pixel(along, aside)).map_or(0.0, |seen| seen[channel])
+    };
+    if (0..length).all(|along| seen(TUNNEL, along, 0) < 0.5) {
+        return Vec::new();
+    }
+    let is_core = |along: usize| seen(CORE, along, 0) > 0.5;
+    let edges: Vec<_> =
+        (0..=length).filter(|&along| is_core(along) != is_core(along.wrapping_sub(1))).collect();
+    let reach = (0.8 * view.corridor) as isize;
+    let (mut tunnels, mut own, mut decks) = (Vec::new(), None, 0);
+    for &[start, end] in edges.as_chunks().0 {
+        let (middle, is_short) = ((start + end) / 2, ((end - start) as f64) < view.corridor);
+        let is_under = |from: usize| {
+            (from..start).map(|along| seen(TUNNEL, along, 0)).sum::<f32>()
+                > 0.55 * (start - from) as f32
+        };
+        let runs_on = (-reach..=reach).all(|aside| seen(CORE, middle, aside) > 0.3);
+        if is_short && runs_on && seen(TUNNEL, middle, 0) > 0.4 {
+            decks += 1;
+            continue;
+        }
+        // Between two decks, a tunnel may show for a moment.
+        let goes_on = (end..end + reach as usize).all(|along| seen(TUNNEL, along, 0) > 0.5);
+        if is_short && decks > 0 && goes_on && ((end - start) as f64) < 0.7 * view.corridor {
+            continue;
+        }
+        tunnels.extend(own.filter(|&last| decks > 0 && is_under(last)).map(|last| [last, start]));
+        (own, decks) = (Some(end - 1), 0);
+    }
+    // The very tip of a core may be lost when only sure ground is kept.
+    let back = |at: usize, step: isize| {
+        (1..=2)
+            .map(|i| at.wrapping_add_signed(i * step))
+            .take_while(|&along| is_core(along))
+            .last()
+            .unwrap_or(at)
+    };
+    tunnels.into_iter().map(|[from, to]| [back(from, -1), back(to, 1)]).collect()
+}
