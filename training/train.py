@@ -45,7 +45,7 @@ def losses(fine: Tensor, coarse: Tensor, true_fine: Tensor, true_coarse: Tensor)
     off = F.smooth_l1_loss(coarse[:, 4:], log_width, reduction="none", beta=0.1)
     return torch.stack(
         [
-            each @ torch.tensor([1.0, 0.5, 0.4, 1.0]) + fatal.mean(),
+            each @ torch.tensor([1.0, 0.5, 0.4, 3.0]) + fatal.mean(),
             30 * bce(coarse[:, :3], spots, weight=1 + 2 * spots),
             20 * role,
             0.3 * (off * in_maze).mean(),

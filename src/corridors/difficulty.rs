@@ -2,7 +2,7 @@
 
 use super::Corridors;
 use super::graph::length;
-use crate::grid::{Point, simplify};
+use crate::grid::{Pixel, Point, simplify};
 
 /// Counts of a maze's parts. They are exact for rectangular cells. In other mazes `cells` and `turns`
 /// are estimates, from the route's length and its bends.
@@ -59,12 +59,17 @@ impl Corridors {
         };
 
         let nodes = runs_at.iter().filter(|runs| !runs.is_empty()).count();
+        // Where four branches of a skeleton meet, they may do it round a square of four pixels.
+        let is_square = |at: &Pixel| {
+            [(1, 0), (0, 1), (1, 1)].iter().all(|&step| self.sketch.lines.get(at.step(step)))
+        };
+        let knots = self.sketch.lines.pixels().filter(is_square).count();
         Difficulty {
             cells,
             turns: bends.windows(3).filter(is_turn).count(),
             junctions: forks.len() - twins,
             dead_ends: ways[2..].iter().filter(|&&ways| ways == 1).count(),
-            loops: (graph.runs.len() + graph.parts(&runs_at)).saturating_sub(nodes),
+            loops: (graph.runs.len() + graph.parts(&runs_at)).saturating_sub(nodes + knots),
         }
     }
 

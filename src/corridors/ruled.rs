@@ -4,25 +4,25 @@ use std::f64::consts::{PI, TAU};
 
 use super::Corridors;
 use super::graph::length;
-use crate::grid::{Grid, Mask, Path, Point, simplify, subdivide};
+use crate::grid::{Grid, Mask, Path, Pixel, Point, simplify, subdivide};
 use crate::solve::Problem;
 
 /// A maze is circular if this share of its corridors runs round its centre or towards it.
-const CIRCULAR: f64 = 0.72;
+const CIRCULAR: f64 = 0.58;
 const SMOOTHINGS: usize = 60;
 
 impl Corridors {
-    /// The way along the middles. An end that `was_found` is put on the line, and if it is an opening
-    /// the line passes out through it.
-    pub fn centred(&self, problem: &Problem, was_found: [bool; 2]) -> Path {
+    /// The way along the middles. An end that `was_found` is put on the line, and the line passes
+    /// out through one that `is_opening`.
+    pub fn centred(&self, problem: &Problem, was_found: [bool; 2], is_opening: [bool; 2]) -> Path {
         let mut stretches = self.ruled(was_found);
         stretches.iter_mut().flatten().for_each(|point| *point = *point + self.corner.centre());
-        if was_found[0] {
+        if is_opening[0] {
             stretches[0].reverse();
             self.lead_out(&mut stretches[0], problem);
             stretches[0].reverse();
         }
-        if let Some(last) = stretches.last_mut().filter(|_| was_found[1]) {
+        if let Some(last) = stretches.last_mut().filter(|_| is_opening[1]) {
             self.lead_out(last, problem);
         }
         Path::through_tunnels(&stretches, problem.metric(), problem.size().width)
@@ -34,8 +34,11 @@ impl Corridors {
         let ruled = |(i, line): (usize, &Vec<Point>)| {
             let may_move = [i > 0 || was_found[0], i + 1 < all.len() || was_found[1]];
             let Some(room) = &self.sketch.room else { return square(line, may_move, self.width) };
-            let arcs = rings.as_ref().map(|rings| rings.arcs(line, self.width));
-            arcs.filter(|arcs| is_clear(&self.free, arcs))
+            let arcs = rings
+                .iter()
+                .flat_map(|rings| [0.22, 0.0].map(|jog| rings.arcs(line, self.width, jog)));
+            arcs.into_iter()
+                .find(|arcs| is_clear(&self.free, arcs))
                 .unwrap_or_else(|| self.smooth(line, room))
         };
         all.iter().enumerate().map(ruled).collect()
@@ -44,25 +47,34 @@ impl Corridors {
     /// Carries a line on through an opening at its end, as far as the picture has room.
     fn lead_out(&self, line: &mut Vec<Point>, problem: &Problem) {
         let [.., before, end] = line[..] else { return };
-        let step = (end - before) * (0.5 / end.distance(before));
-        let ahead = (1..).map(|i| end + step * f64::from(i));
-        let open = ahead.take_while(|point| {
-            problem.size().contains(point.pixel()) && !problem.walls().get(point.pixel())
+        let is_outside = |at: Pixel| !problem.walls().get(at) && !problem.free().get(at);
+        let reach = (1.2 * self.width) as isize + 1;
+        let around = (-reach..=reach).flat_map(|dy| (-reach..=reach).map(move |dx| (dx, dy)));
+        let outside = around.filter(|&(dx, dy)| {
+            dx * dx + dy * dy <= reach * reach && is_outside(end.pixel().step((dx, dy)))
         });
-        let ahead: Vec<_> = open.take((3.5 * self.width) as usize).collect();
+        let mut out =
+            outside.fold(Point::default(), |sum, (dx, dy)| sum + Point::new(dx as f64, dy as f64));
+        if self.is_rectangular() {
+            out = if out.x.abs() > out.y.abs() {
+                Point::new(out.x, 0.0)
+            } else {
+                Point::new(0.0, out.y)
+            };
+        }
+        let step = out * (0.5 / out.length());
+        let ahead =
+            (1..=4 * reach).map(|i| end + step * i as f64).filter(|_| out != Point::default());
+        let ahead: Vec<_> = ahead
+            .take_while(|point| {
+                problem.size().contains(point.pixel()) && !problem.walls().get(point.pixel())
+            })
+            .collect();
         let inside = ahead.iter().take_while(|point| problem.free().get(point.pixel())).count();
-        let beyond = end + step * (inside + 1) as f64;
-        let is_opening = inside as f64 <= 2.0 * self.width
-            && !problem.walls().get(beyond.pixel())
-            && (ahead.len() - inside >= (0.6 * self.width) as usize
-                || !problem.size().contains((end + step * (ahead.len() + 1) as f64).pixel()));
-        if let Some(&last) = ahead
-            .iter()
-            .take(inside + (1.2 * self.width) as usize)
-            .next_back()
-            .filter(|_| is_opening)
-        {
-            line.pop();
+        if let Some(&last) = ahead.iter().take(inside + reach as usize).next_back() {
+            if (end - before).dot(out) > 0.9999 * end.distance(before) * out.length() {
+                line.pop();
+            }
             line.push(last);
         }
     }
@@ -129,6 +141,10 @@ impl Corridors {
         {
             return None;
         }
+        let outermost = chords.iter().map(|(at, _)| at.distance(centre)).fold(0.0, f64::max);
+        if outermost > 0.53 * self.free.size().width.min(self.free.size().height) as f64 {
+            return None;
+        }
         let mut all: Vec<_> = chords
             .iter()
             .filter(|chord| outwards(centre, chord) < 0.12)
@@ -148,7 +164,7 @@ impl Corridors {
             radii.push(radius);
         }
         radii.sort_by(f64::total_cmp);
-        (radii.len() > 1 && 10 * on_rings > 7 * count).then_some(Rings { centre, radii })
+        (radii.len() > 1 && 10 * on_rings > 6 * count).then_some(Rings { centre, radii })
     }
 }
 
@@ -192,8 +208,9 @@ struct Rings {
 }
 
 impl Rings {
-    /// A line as arcs along the rings, with a spoke wherever it changes from one to another.
-    fn arcs(&self, line: &[Point], width: f64) -> Vec<Point> {
+    /// A line as arcs along the rings, with a spoke wherever it changes from one to another. An
+    /// arc that is shorter than the share `jog` of a corridor is left out.
+    fn arcs(&self, line: &[Point], width: f64, jog: f64) -> Vec<Point> {
         let at =
             |radius: f64, angle: f64| self.centre + Point::new(angle.cos(), angle.sin()) * radius;
         let ring_of = |point: Point| {
@@ -215,10 +232,9 @@ impl Rings {
                 arcs.push((ring_of(point), [angle; 2]));
             }
         }
-        // A spoke that goes straight on across a ring must not jog there.
         for i in 0..arcs.len() {
             let (radius, [from, to]) = arcs[i];
-            if radius > 0.0 && radius * (to - from).abs() < 0.22 * width {
+            if radius > 0.0 && radius * (to - from).abs() < jog * width {
                 arcs[i].1[1] = from;
                 arcs.get_mut(i + 1).into_iter().for_each(|next| next.1[0] = from);
             }

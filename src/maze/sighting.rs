@@ -74,6 +74,14 @@ impl Sighting {
         }
     }
 
+    /// Whether the possible end nearest to a pixel is an opening.
+    pub(crate) fn is_opening(&self, at: Pixel) -> bool {
+        self.candidates
+            .iter()
+            .min_by_key(|end| end.at.distance(at).to_bits())
+            .is_some_and(|end| end.opening > 0.3)
+    }
+
     /// All that a route may not use.
     pub(super) fn blocked(&self) -> Mask {
         self.outside

@@ -272,6 +272,12 @@ impl<'a> Canvas<'a> {
     pub(super) fn frame(&self) -> Frame {
         let (size, corridor) =
             (self.picture.size(), self.field.and_then(|field| field.walls().corridor_width()));
+        // Between the tubes of a weave are gaps that pass for narrow corridors.
+        let between_walls = self
+            .field
+            .filter(|_| self.style == Some(Style::Key))
+            .and_then(|field| field.free().inverted().corridor_width());
+        let corridor = corridor.map(|width| width.max(between_walls.unwrap_or(0)));
         // A key that is meant for print keeps its pixels, unless its corridors have no room for a line.
         let is_for_print = self.style == Some(Style::Key) && self.picture.print.dpi.is_some();
         if is_for_print && corridor.is_none_or(|width| width >= 4) {

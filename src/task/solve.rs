@@ -124,7 +124,7 @@ impl SolveTask {
                     .flat_map(|seen| &seen.others)
                     .filter(|ends| ends.is_err())
                     .count();
-                Ok(Trips { unsolved, ..self.travel(trip, map, &mut timings)? })
+                Ok(Trips { unsolved, ..self.travel(trip, map, sighting.as_ref(), &mut timings)? })
             }
             Err(doubt) => Err(doubt),
         };
@@ -132,7 +132,13 @@ impl SolveTask {
         Ok(SolveResult { map, sighting, trips, quantity, radius, timings })
     }
 
-    fn travel(&self, trip: Trip, map: &Map, timings: &mut Timings) -> Result<Trips> {
+    fn travel(
+        &self,
+        trip: Trip,
+        map: &Map,
+        seen: Option<&Sighting>,
+        timings: &mut Timings,
+    ) -> Result<Trips> {
         let Trip { problem, start, targets, outside, moved, others } = trip;
         let ends: Vec<_> =
             targets.iter().map(|&target| [start, target]).chain(others.iter().copied()).collect();
@@ -194,13 +200,18 @@ impl SolveTask {
             needs_middles.then(|| room_in(&fitted)?.centred()?.solve(Method::Fmm)).transpose()?;
         timings.solve += began.elapsed().as_secs_f64();
 
+        let is_opening = |at: Pixel| seen.is_some_and(|seen| seen.is_opening(at));
         let is_loose =
             |place: Option<&Place>| !matches!(place, Some(Place::At([Coordinate::Number(_), _])));
         let target = |(i, &[start, pixel]): (usize, &[Pixel; 2])| {
             let was_found = [self.from.as_ref(), self.to.get(i)]
                 .map(|place| is_loose(place) && outside == Outside::Blocked);
             let path = match ruler(i).filter(|_| self.centred) {
-                Some(corridors) => Some(corridors.centred(&problem, was_found)),
+                Some(corridors) => Some(corridors.centred(
+                    &problem,
+                    was_found,
+                    [0, 1].map(|end| was_found[end] && is_opening([start, pixel][end])),
+                )),
                 None => {
                     distance(pixel).and_then(|_| middles.as_ref().unwrap_or(&field).trace(pixel))
                 }

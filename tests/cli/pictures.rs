@@ -82,7 +82,8 @@ macro_rules! pictures {
 
 pictures! {
     route: "solve maze.png -o route.png",
-    key: "solve maze.png --centred --style overlay -o key.png",
+    key: "solve maze.png --style key -o key.png",
+    arcs: "solve assets/circle.png --style key --dashes 14,8 -o arcs.png",
     explain: "solve maze.png --explain explain.png",
     front: "solve maze.png -o front.gif",
     contours: "field shapes.png --contours -o contours.png",

@@ -4,7 +4,7 @@ use isofront::{
     Colour, Doubt, End, Error, Grid, Hints, Mask, Maze, Method, Near, Outside, Picture, Pixel,
     Sighting,
 };
-use mazegen::{Chance, Puzzle, Recipe};
+use mazegen::{Chance, Kind, Puzzle, Recipe};
 use rayon::prelude::*;
 
 use crate::{drawn, size};
@@ -230,4 +230,26 @@ fn tones_that_waver_by_a_level_are_still_taken_pixel_for_pixel() {
     };
     let maze = Maze::find(&Picture::from_colours(Grid::from_fn(walls.size(), shade))).unwrap();
     assert_eq!(maze.ground().walls(), &walls);
+}
+
+#[test]
+fn a_route_goes_under_bridges_and_never_turns_at_one() {
+    let verdict_on = |seed: u64| {
+        let chance = &mut Chance::new(seed);
+        let recipes = std::iter::repeat_with(|| Recipe::random(11.0, chance));
+        let recipe =
+            recipes.into_iter().find(|recipe| recipe.bridges > 0.2 && recipe.is_plain).unwrap();
+        let plain = Recipe {
+            ends: Some([Kind::Opening; 2]),
+            loops: 0.0,
+            halls: 0.0,
+            spare_openings: 0,
+            mazes: 1,
+            ..recipe
+        };
+        verdict(&Puzzle::new(plain, 28.0, chance))
+    };
+    let verdicts: Vec<_> = (UNSEEN..UNSEEN + 8).map(verdict_on).collect();
+    let right = verdicts.iter().filter(|verdict| **verdict == Some(None)).count();
+    assert!(right >= 6 && verdicts.iter().flatten().flatten().count() <= 1, "{verdicts:?}");
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::{distance_to_line, subdivided};
+use crate::geometry::{distance_to_line, length, subdivided};
 
 /// Points are `[x, y]` in pixels, with pixel centres at whole numbers.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -47,6 +47,10 @@ impl Label {
             return Some("its ends are elsewhere");
         }
         let route: Vec<_> = self.route.iter().copied().map(Vec2::from).collect();
+        // A leak through a wall can only shorten a route. Cutting corners takes off far less.
+        if length(&path) < 0.55 * length(&route) - near - room {
+            return Some("it is too short");
+        }
         let route = subdivided(&route, self.corridor);
         let between_ends =
             route.iter().filter(|at| at.distance(start) > near && at.distance(end) > room);

@@ -42,12 +42,12 @@ pub struct Recipe {
 impl Recipe {
     /// `cells` is about how many lie across the maze.
     pub fn random(cells: f32, chance: &mut Chance) -> Self {
-        let has_bridges = chance.odds(0.065);
+        let has_bridges = chance.odds(0.13);
         let lattice = if has_bridges { Lattice::Squares } else { Lattice::random(chance) };
         let mut walls = Walls::random(lattice, chance);
         if has_bridges {
             let cap = chance.pick(&[LineCap::Round, LineCap::Square]);
-            walls = Walls { style: Style::Tubes, width: chance.range(0.2, 0.55), cap };
+            walls = Walls { style: Style::Tubes, width: chance.range(0.22, 0.52), cap };
         }
         let mazes = chance.weighted(&[(90.0, 1), (6.0, 0), (2.5, 2), (1.5, 4)]);
         let stretch = chance.sometimes(0.5, -0.3, 0.3).exp();
@@ -72,10 +72,11 @@ impl Recipe {
             } else {
                 chance.sometimes(if is_sparse { 0.3 } else { 0.1 }, 0.01, 0.07)
             },
-            bridges: if has_bridges { chance.size(0.1, 0.8) } else { 0.0 },
+            bridges: if has_bridges { chance.size(0.04, 0.8) } else { 0.0 },
             spare_openings: chance.sometimes(if is_signed { 0.15 } else { 0.0 }, 1.0, 4.0) as usize,
             mazes,
-            is_plain: chance.odds(0.1),
+            // Mazes with bridges are nearly always line drawings.
+            is_plain: chance.odds(if has_bridges { 0.6 } else { 0.1 }),
             is_photo: chance.odds(0.2),
         }
     }

@@ -7,6 +7,9 @@ use super::network::{CORE, TUNNEL};
 use super::view::View;
 use crate::grid::Pixel;
 
+/// Two stubs that face each other across a deck say much already, so the model need not be sure.
+const FAINT: f32 = 0.25;
+
 /// The two mouths of each tunnel, on the view's grid.
 pub(super) fn tunnels(view: &View) -> Vec<[Pixel; 2]> {
     let mut found: Vec<Vec<[Pixel; 2]>> = Vec::new();
@@ -45,7 +48,7 @@ fn along_line(
     let seen = |channel: usize, along: usize, aside: isize| {
         view.seen.get(pixel(along, aside)).map_or(0.0, |seen| seen[channel])
     };
-    if (0..length).all(|along| seen(TUNNEL, along, 0) < 0.5) {
+    if (0..length).all(|along| seen(TUNNEL, along, 0) < FAINT) {
         return Vec::new();
     }
     let is_core = |along: usize| seen(CORE, along, 0) > 0.5;
@@ -57,10 +60,10 @@ fn along_line(
         let (middle, is_short) = ((start + end) / 2, ((end - start) as f64) < view.corridor);
         let is_under = |from: usize| {
             (from..start).map(|along| seen(TUNNEL, along, 0)).sum::<f32>()
-                > 0.55 * (start - from) as f32
+                > FAINT * (start - from) as f32
         };
         let runs_on = (-reach..=reach).all(|aside| seen(CORE, middle, aside) > 0.3);
-        if is_short && runs_on && seen(TUNNEL, middle, 0) > 0.4 {
+        if is_short && runs_on && seen(TUNNEL, middle, 0) > FAINT {
             decks += 1;
             continue;
         }

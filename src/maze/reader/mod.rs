@@ -35,6 +35,10 @@ pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting
     // Where the model doubts most of what it sees, its walls are no better than a guess.
     let Some(bounds) = cores.bounds().filter(|_| cores.clarity() > 0.5) else { return Ok(None) };
 
+    if wanted.count() == 0 && spots::has_dot_out_in_the_open(&view, &markers, &candidates) {
+        return Ok(None);
+    }
+
     let given = wanted.among(&candidates, bounds, view.corridor_in_picture())?;
     let mut stops: [Vec<Stop>; 2] = Default::default();
     for (stops, given) in stops.iter_mut().zip(given) {

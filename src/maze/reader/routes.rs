@@ -103,6 +103,12 @@ impl<'a> Cores<'a> {
         self.clarity() > 0.6 && self.cells(self.area()) > 9.0
     }
 
+    /// The islands of wall among the corridors. A leak makes one, so a true maze has few.
+    pub fn loops(&self) -> f64 {
+        let walls = Mask::from_grid(&self.view.seen, |seen| seen[CORE] <= 0.5);
+        Components::of(&walls, Connectivity::Corners).parts.len().saturating_sub(2) as f64
+    }
+
     /// About how many bridges the model sees that no tunnel was found for.
     pub fn lost_bridges(&self) -> f64 {
         let seen = self.view.seen.values().iter().filter(|seen| seen[TUNNEL] > 0.5).count();
@@ -144,7 +150,14 @@ impl<'a> Cores<'a> {
             Some(door) => self.guess(door)?,
             None if view.part.distance(point) > 0.0 => return None,
             None => Stop {
-                anchor: into_corridor(view, place, 4.0)?,
+                // A point that is said to be outside must not be taken through the outer wall.
+                anchor: into_corridor(view, place, 4.0).filter(|&core| {
+                    let is_outside = in_maze(view.seen[place]) < 0.3
+                        && core.distance(place) > 1.5 * view.corridor;
+                    !(matches!(given, Given::Exact(_))
+                        && is_outside
+                        && wall_between(view, place, core) > 0.5)
+                })?,
                 candidate: nearest(|_| true, 1.5 * corridor),
                 given: None,
             },

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use super::network::CORE;
+use super::network::{CORE, WALL};
 use super::routes::{Cores, Way};
-use crate::grid::{Metric, Path, simplify};
+use crate::grid::{Metric, Path, Pixel, simplify};
 use crate::maze::{Candidate, Pair};
 
 /// What `training`'s `fit` command writes.
@@ -55,6 +55,7 @@ fn of_picture(cores: &Cores) -> Evidence {
         ("prior", 1.0),
         ("clarity", cores.clarity()),
         ("few cells", (30.0 / cores.cells(cores.area())).ln().clamp(0.0, 3.0)),
+        ("many loops", (10.0 * cores.loops() / cores.cells(cores.area())).ln_1p()),
         ("lost bridges", (cores.lost_bridges() / 3.0).min(1.0)),
     ]
 }
@@ -67,7 +68,14 @@ fn of_route(cores: &Cores, route: &Way) -> Evidence {
     let weakest = inner.iter().map(|&at| view.seen[at][CORE]).fold(1.0, f32::min);
     let breaks =
         inner.windows(2).filter(|step| belief[step[0]] >= 0.5 && belief[step[1]] < 0.5).count();
-    let over_ink = inner.iter().any(|&at| cores.is_inked(at));
+    // Further from the ends than any sign reaches, a doubt is about a wall.
+    let is_midway = |at: &&Pixel| {
+        route.stops.iter().all(|stop| stop.anchor.distance(**at) > 1.5 * view.corridor)
+    };
+    let midway = || inner.iter().filter(is_midway);
+    let wall = midway().map(|&at| view.seen[at][WALL]).fold(0.0, f32::max);
+    let doubt: f32 = midway().map(|&at| (0.8 - view.seen[at][CORE]).max(0.0)).sum();
+    let over_ink = midway().any(|&at| cores.is_inked(at));
     let mut passed: Vec<_> =
         inner.iter().filter_map(|&at| parts.at(at)).map(|part| (part.id, part.area)).collect();
     let joined =
@@ -79,7 +87,8 @@ fn of_route(cores: &Cores, route: &Way) -> Evidence {
     let reached = passed.iter().map(|part| part.1).sum::<usize>() as f64 / cores.area() as f64;
     vec![
         ("weakest point", f64::from(weakest.min(0.9))),
-        ("through a wall", f64::from(-(weakest / 0.5).ln()).clamp(0.0, 3.0)),
+        ("through a wall", f64::from(wall)),
+        ("doubt on the way", f64::from(doubt).ln_1p()),
         ("breaks", (breaks as f64).ln_1p()),
         ("over ink", f64::from(u8::from(over_ink))),
         ("corridors reached", reached),
@@ -119,6 +128,10 @@ fn of_ends(cores: &Cores, route: &Way) -> Evidence {
         (
             "an opening and a room",
             most(&guessed, |end| end.room).min(most(&guessed, |end| end.opening)),
+        ),
+        (
+            "start and finish",
+            if let [a, b] = guessed[..] { ((a.lead - b.lead).abs() / 4.0).min(1.0) } else { 0.0 },
         ),
         ("unused opening", most(&unused, |end| end.opening)),
         ("unused mark", most(&unused, |end| end.mark)),

@@ -3,7 +3,7 @@
 use super::network::{CORE, LEAD, MARK, OPENING, ROOM, WALL};
 use super::view::{View, in_maze};
 use crate::classify::Marker;
-use crate::grid::{Bounds, Grid, Mask, Pixel, SIDES, subdivide};
+use crate::grid::{Bounds, Colour, Grid, Mask, Pixel, SIDES, subdivide};
 use crate::maze::Candidate;
 
 /// A lower peak than this is no candidate.
@@ -73,6 +73,30 @@ pub(super) fn candidates(view: &View, markers: &[Marker]) -> Vec<Candidate> {
         }
     }
     Candidate::lettered(found)
+}
+
+/// Whether of a green and a red dot, one is in the maze and the other is far from it. Then the route
+/// is meant to cross the ground outside.
+pub(super) fn has_dot_out_in_the_open(
+    view: &View,
+    markers: &[Marker],
+    candidates: &[Candidate],
+) -> bool {
+    let [a, b] = markers else { return false };
+    let is_pair = |start: &Marker, end: &Marker| {
+        start.has_hue(Colour::hex(0x00ff00)) && end.has_hue(Colour::hex(0xff0000))
+    };
+    let is_in = |dot: &Marker| {
+        view.part.distance(dot.centre) == 0.0 && view.seen[view.to_view(dot.centre)][CORE] > 0.5
+    };
+    let is_astray = |dot: &Marker| {
+        let is_small = (dot.bounds.size().longer_side() as f64) < view.corridor_in_picture();
+        is_small
+            && candidates
+                .iter()
+                .all(|end| dot.bounds.distance(end.at) > 3.0 * view.corridor_in_picture())
+    };
+    (is_pair(a, b) || is_pair(b, a)) && (is_in(a) && is_astray(b) || is_in(b) && is_astray(a))
 }
 
 /// How strongly each pixel is an opening, a mark and a room. An empty room is a goal when it is in

@@ -5,9 +5,9 @@ use fast_image_resize::pixels::U8x3;
 use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
 use rayon::prelude::*;
 
-use super::network::{self, CORE, Outputs, WIDTH};
+use super::network::{self, CORE, LEAD, MARK, Outputs, WIDTH};
 use super::view::{View, in_maze, interpolate};
-use crate::grid::{Bounds, Colour, Grid, Mask, Picture, Pixels, Size, quantile};
+use crate::grid::{Bounds, Colour, Grid, Mask, Picture, Pixel, Pixels, Size, quantile};
 
 /// The width of corridor, in pixels, that the model reads best; the least; and the most.
 const BEST: f64 = 8.0;
@@ -156,6 +156,24 @@ impl<'a> Source<'a> {
         }
         let looks: Vec<_> = widths.iter().map(|width| (part, width / corridor)).collect();
         let mut probes = self.probes(&looks);
+        // A small maze is seen on its side as well, which costs little and slips in other places.
+        if 2.0 * widths.iter().map(|&width| pixels(width)).sum::<f64>() <= BUDGET {
+            let turned: Vec<_> =
+                looks.iter().map(|&(part, scale)| turned(&self.at_scale(part, scale))).collect();
+            for (probe, seen) in probes.iter_mut().zip(network::look(&turned)) {
+                let own = &probe.view.seen;
+                // Words cannot be read on their side, so the signs are left as they were.
+                let mean = |at: Pixel, i: usize| {
+                    if matches!(i, MARK | LEAD) {
+                        own[at][i]
+                    } else {
+                        own[at][i].midpoint(seen[(at.y, at.x)][i])
+                    }
+                };
+                probe.view.seen =
+                    Grid::from_fn(own.size(), |at| std::array::from_fn(|i| mean(at, i)));
+            }
+        }
         if probes.len() == 1 {
             return Some(probes.pop()?.view);
         }
@@ -178,6 +196,11 @@ impl<'a> Source<'a> {
         });
         Some(View { seen: mean, ..probes.swap_remove(0).view })
     }
+}
+
+fn turned(picture: &Grid<Colour>) -> Grid<Colour> {
+    let Size { width, height } = picture.size();
+    Grid::from_fn(Size { width: height, height: width }, |at| picture[(at.y, at.x)])
 }
 
 /// An area, given as left, top, right and bottom, at a new size.

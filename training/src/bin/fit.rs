@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::Path;
 
-use isofront::{End, Hints, Picture, Pixel, Sighting};
+use isofront::{End, Hints, Map, Pixel, Sighting, Unknown};
 use mazegen::Label;
 
 /// How many right answers one wrong one costs.
@@ -18,8 +18,19 @@ const RIDGE: f64 = 2e-4;
 /// Evidence whose weight may have either sign. That named in `AGAINST` can only count against a
 /// pair, and the rest only for it, so that no quirk of a few pictures is learnt.
 const EITHER: &[&str] = &["prior", "two ends to find", "both ends given"];
-const AGAINST: &[&str] =
-    &["few cells", "bridges", "through", "breaks", "over ink", "unused", "faint", "short", "close"];
+const AGAINST: &[&str] = &[
+    "few cells",
+    "bridges",
+    "loops",
+    "through",
+    "doubt",
+    "breaks",
+    "over ink",
+    "unused",
+    "faint",
+    "short",
+    "close",
+];
 
 type Weights = BTreeMap<&'static str, f64>;
 
@@ -48,32 +59,44 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(std::fs::write(file, serde_json::to_string_pretty(&table)? + "\n")?)
 }
 
-/// Reads each picture unaided, and every third with one end or both given too.
+/// Reads each picture unaided, and every other with one end or both given too.
 fn read(folder: &Path) -> Result<Vec<Case>, Box<dyn Error>> {
     let mut cases = Vec::new();
     for (i, line) in std::fs::read_to_string(folder.join("labels.jsonl"))?.lines().enumerate() {
         let label: Label = serde_json::from_str(line)?;
         let kind = label.kind.as_deref();
-        let Ok(picture) = Picture::open(folder.join(&label.file)) else { continue };
+        let Ok(map) = Map::open_page(folder.join(&label.file), 1, Unknown::Blocked) else {
+            continue;
+        };
+        let (picture, fineness) = (map.picture(), map.fineness() as f32);
         let given = match (kind, label.ends.as_str(), i % 6) {
             (Some("several"), ..) => &[][..],
             (None, "given", _) => &[2],
             (None, _, 0) => &[0, 1],
-            (None, _, 3) => &[0, 2],
+            (None, _, 2 | 4) => &[0, 2],
             _ => &[0],
         };
         for &given in given {
-            let at = |[x, y]: [f32; 2]| End::At(Pixel::new(x.round() as usize, y.round() as usize));
+            let at = |[x, y]: [f32; 2]| {
+                End::At(Pixel::new(
+                    ((x + 0.5) * fineness) as usize,
+                    ((y + 0.5) * fineness) as usize,
+                ))
+            };
             let mut hints = Hints::default();
             (hints.from, hints.to) =
                 ((given > 0).then(|| at(label.start)), (given > 1).then(|| at(label.end)));
-            let Ok(sighting) = Sighting::of(&picture, &hints) else { continue };
+            let Ok(sighting) = Sighting::of(picture, &hints) else { continue };
             let judged = |pair: &isofront::Pair| {
-                let path: Vec<_> =
-                    pair.route.points().iter().map(|at| [at.x as f32, at.y as f32]).collect();
+                let path: Vec<_> = pair
+                    .route
+                    .points()
+                    .iter()
+                    .map(|at| [at.x, at.y].map(|at| (at as f32 + 0.5) / fineness - 0.5))
+                    .collect();
                 let evidence =
                     pair.evidence.iter().map(|&(name, value, _)| (name, value)).collect();
-                (evidence, kind.is_none() && label.fault(&path).is_none())
+                (evidence, label.fault(&path).is_none())
             };
             let pairs: Vec<(Weights, bool)> = sighting.pairs().iter().map(judged).collect();
             cases.push(Case { pairs, share: 1.0 });

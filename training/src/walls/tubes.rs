@@ -21,7 +21,8 @@ impl Walls {
     ) {
         let [sheet, truth, tunnels] = sheets;
         let corridor = self.corridor();
-        let ways = passages(plan, self.cap == LineCap::Round && chance.odds(0.6));
+        let are_curved = self.cap == LineCap::Round && chance.odds(0.75);
+        let ways = passages(plan, are_curved, are_curved && chance.odds(0.6));
         let bulb = corridor / 2.0 + chance.sometimes(0.15, 0.1, 0.3) * self.width;
         let rooms: Vec<_> = plan
             .cells
@@ -41,7 +42,7 @@ impl Walls {
             .map(|side| side.line.clone())
             .collect();
         let (rails, underpasses) = bridges(plan, corridor);
-        let rim = (chance.size(0.04, 0.25)).min(self.width / 2.0);
+        let rim = chance.size(0.03, 0.2).min(self.width / 2.0);
         let is_outlined = !rails.is_empty() || chance.odds(0.6);
         let tube = |width: f32| Pen::new(width, self.cap);
         let flat = |width: f32| Pen::new(width, LineCap::Butt);
@@ -56,12 +57,13 @@ impl Walls {
             mouths.iter().map(lengthened).collect()
         };
 
+        let porch = if is_outlined { chance.sometimes(0.4, 0.0, 0.35) } else { 0.0 };
         if is_outlined {
-            if chance.odds(0.2) {
+            if chance.odds(0.12) {
                 sheet.fill(floor(plan), chance.colour().lerp(scheme.paper, 0.5));
             }
             sheet.stroke(ways.clone(), tube(corridor + 2.0 * rim), ink.clone());
-            sheet.stroke(mouths.clone(), flat(corridor + 2.0 * rim), ink.clone());
+            sheet.stroke(longer(porch), flat(corridor + 2.0 * rim), ink.clone());
             sheet.fill(dead_ends(plan, bulb + rim), ink.clone());
         } else {
             sheet.fill(floor(plan), ink.clone());
@@ -72,7 +74,7 @@ impl Walls {
         sheet.stroke(room_walls.clone(), Pen::round(2.0 * rim), ink.clone());
         sheet.stroke(ways.clone(), tube(corridor), scheme.floor);
         sheet.fill(dead_ends(plan, bulb), scheme.floor);
-        sheet.stroke(longer(0.08), flat(corridor), scheme.floor);
+        sheet.stroke(longer(porch + 0.08), flat(corridor), scheme.floor);
         let rails = |offset: f32| -> Vec<Line> {
             let shifted = |(line, across): &(Line, Vec2)| {
                 line.iter().map(|&at| at + *across * offset).collect()
@@ -89,7 +91,7 @@ impl Walls {
         truth.fill(dead_ends(plan, bulb), FLOOR);
         for (width, colour) in [(corridor, FLOOR), (corridor * CORE_SHARE, CORE)] {
             truth.stroke(ways.clone(), tube(width), colour);
-            truth.stroke(mouths.clone(), flat(width), colour);
+            truth.stroke(longer(porch), flat(width), colour);
         }
         truth.stroke(rails(rim / 2.0), flat(rim + margin), FLOOR);
         truth.stroke(rails(rim / 2.0), Pen { least: 1.4, ..flat(rim) }, WALL);
@@ -98,13 +100,16 @@ impl Walls {
 }
 
 /// The middle lines of the corridors, cell by cell.
-fn passages(plan: &Plan, are_curved: bool) -> Vec<Line> {
+fn passages(plan: &Plan, are_curved: bool, have_fillets: bool) -> Vec<Line> {
     let mut ways = Vec::new();
     for cell in &plan.cells {
         let open = cell.sides.iter().map(|&id| &plan.sides[id]).filter(|side| !side.is_wall);
         let has_mouth = open.clone().any(|side| side.neighbour.is_none());
         let doors: Vec<_> =
             open.filter(|side| side.neighbour.is_some()).map(Side::middle).collect();
+        for (i, &a) in doors.iter().enumerate().filter(|_| have_fillets && cell.tunnel.is_none()) {
+            ways.extend(doors[..i].iter().map(|&b| bend(a, cell.centre, b, 4)));
+        }
         match doors[..] {
             [a, b] if are_curved && !has_mouth => ways.push(bend(a, cell.centre, b, 4)),
             _ => ways.extend(doors.iter().map(|&door| vec![cell.centre, door])),
