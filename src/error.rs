@@ -108,6 +108,12 @@ pub enum Error {
     /// A route through a volume was asked for with an end missing.
     #[error("it is a volume of {0} pages, in which both ends must be given")]
     NoEndsInVolume(usize),
+    /// Error was to be measured under a speed map, with nothing to say what is true.
+    #[error("with speeds, the true field is not known")]
+    NoReference,
+    /// Longitude and latitude are needed, and the map names no coordinate system.
+    #[error("the map does not say where on the Earth it lies, so it has no longitude and latitude")]
+    NotOnGlobe,
     /// Points were given in map coordinates, and the map has none.
     #[error("the map does not say where it lies, so it has no coordinates of its own")]
     NoGeoreference,

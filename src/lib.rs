@@ -4,12 +4,13 @@
 //! `isofront solve office.yaml --world --from -8,4 --to 8,-5 --radius 0.3`:
 //!
 //! ```
-//! use isofront::{Map, task::SolveTask};
+//! use isofront::Map;
+//! use isofront::task::{Coordinates, SolveTask};
 //!
 //! let map = Map::open("assets/office.yaml")?;
 //! let mut task = SolveTask::default();
 //! (task.from, task.to) = (Some("-8,4".parse()?), vec!["8,-5".parse()?]);
-//! (task.ground.world, task.ground.radius) = (true, Some(0.3));
+//! (task.ground.coordinates, task.ground.radius) = (Coordinates::World, Some(0.3));
 //! let result = task.run(&map)?;
 //! # let folder = tempfile::tempdir()?;
 //! # let picture = folder.path().join("office.solve.png");
@@ -82,24 +83,25 @@ mod terrain;
 mod trace;
 mod write;
 
-pub use accuracy::{Convergence, Measurement, Series, Study};
+pub use accuracy::{Case, Convergence, Measurement, Series, Study};
 pub use classify::{Drawing, Ink, InkRule};
 pub use corridors::Difficulty;
 pub use error::{Doubt, Error, Result};
 pub use graph::{MAX_TABLE_NODES, Route, Routes, Table, TableMethod};
 pub use grid::{
-    Cell, Colour, Coverage, Georeference, Grid, GridRef, MAX_PIXELS, Mask, Numbers, NumbersRef,
-    Path, Picture, Pixel, Point, Shape, Size, Unit,
+    Cell, Colour, Coverage, Georeference, Globe, Grid, GridRef, MAX_PIXELS, Mask, Numbers,
+    NumbersRef, Paint, Path, Picture, Pixel, Point, Shape, Size, Unit,
 };
 pub use maze::{Candidate, End, Hints, Maze, Near, Outside, Pair, Sighting, Solution};
 pub use network::{Network, Positions};
 pub use progress::{Progress, Verdict};
 #[cfg(feature = "documents")]
-pub use read::Book;
+pub use read::{Book, Opened};
 pub use read::{Map, NetworkFiles, Unknown};
 pub use render::{Canvas, Figure, Palette, Style, Viewpoint};
-pub use solve::{Clearance, Field, Method, Narrowest, Problem};
+pub use solve::{Clearance, Field, Inflation, Method, Narrowest, Problem};
 pub use terrain::{Landscape, Neighbours, Slope, Terrain, TerrainRef, Walk, WalkRules, Walks};
-pub use write::Output;
+pub use trace::Isoline;
 #[cfg(feature = "documents")]
 pub use write::PdfPages;
+pub use write::{Output, Texture};

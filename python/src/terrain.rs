@@ -68,8 +68,8 @@ pub fn terrain(
 }
 
 impl Walk {
-    fn figure(&self) -> Figure {
-        self.0.relief(&Palette::default())
+    fn figure(&self) -> Result<Figure, Error> {
+        self.0.relief(&Palette::default(), None)
     }
 }
 
@@ -97,10 +97,10 @@ impl Walk {
     }
 
     fn png(&self, py: Python) -> PyResult<Vec<u8>> {
-        work::run(py, 0, |_| self.figure().into_png())
+        work::run(py, 0, |_| self.figure()?.into_png())
     }
 
     fn save(&self, py: Python, file: PathBuf) -> PyResult<()> {
-        work::run(py, 0, |_| self.figure().save(file))
+        work::run(py, 0, |_| self.figure()?.save(file))
     }
 }

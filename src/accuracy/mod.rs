@@ -1,15 +1,17 @@
 //! How wrong each method is, and where.
 
+mod cases;
 mod convergence;
 
 use std::time::Instant;
 
+pub use cases::Case;
 pub use convergence::{Convergence, Series};
 use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::grid::{Grid, Pixel, Size, require_memory};
-use crate::solve::{Method, Problem};
+use crate::solve::{Field, Method, Problem};
 
 /// One method's error. Absolute figures are in the problem's unit, over all reached pixels.
 #[derive(Clone, Debug)]
@@ -54,13 +56,7 @@ pub struct Study {
 impl Study {
     /// The classic experiment: a source in the middle of an empty square, against Pythagoras.
     pub fn of_open_square(side: usize, methods: &[Method]) -> Result<Self> {
-        let (size, source) = (Size::new(side, side)?, Pixel::new(side / 2, side / 2));
-        require_memory_for(size, methods)?;
-        Self::against(
-            &Problem::open_ground(size).source(source)?,
-            &Grid::from_fn(size, |pixel| pixel.distance(source)),
-            methods,
-        )
+        Self::of_case(Case::Point, side, methods)
     }
 
     /// Measures against [`Method::Exact`], so the problem must have no speed map.
@@ -69,9 +65,21 @@ impl Study {
         Self::against(problem, &problem.solve(Method::Exact)?.into_grid(), methods)
     }
 
-    fn against(problem: &Problem, truth: &Grid<f64>, methods: &[Method]) -> Result<Self> {
+    /// Measures against a field that is known, wherever that is finite.
+    pub fn against(problem: &Problem, truth: &Grid<f64>, methods: &[Method]) -> Result<Self> {
+        problem.size().require_same(truth.size())?;
+        require_memory_for(problem.size(), methods)?;
+        Self::measuring(problem, truth, methods, |method| problem.solve(method))
+    }
+
+    fn measuring(
+        problem: &Problem,
+        truth: &Grid<f64>,
+        methods: &[Method],
+        solve: impl Fn(Method) -> Result<Field>,
+    ) -> Result<Self> {
         let measurements =
-            methods.iter().map(|&method| measure(problem, truth, method)).collect::<Result<_>>()?;
+            methods.iter().map(|&method| measure(&solve, truth, method)).collect::<Result<_>>()?;
         Ok(Self { problem: problem.clone(), measurements })
     }
 
@@ -109,10 +117,20 @@ impl Sums {
     }
 }
 
-fn measure(problem: &Problem, truth: &Grid<f64>, method: Method) -> Result<Measurement> {
-    let began = Instant::now();
-    let field = problem.solve(method)?;
-    let seconds = began.elapsed().as_secs_f64();
+fn measure(
+    solve: impl Fn(Method) -> Result<Field>,
+    truth: &Grid<f64>,
+    method: Method,
+) -> Result<Measurement> {
+    let timed = || {
+        let began = Instant::now();
+        solve(method).map(|field| (field, began.elapsed().as_secs_f64()))
+    };
+    let (field, mut seconds) = timed()?;
+    // One short run is mostly noise.
+    for _ in 0..if seconds < 0.005 { 3 } else { 0 } {
+        seconds = seconds.min(timed()?.1);
+    }
     let errors = Grid::from_rows(truth.size(), |y, row| {
         field.read_row(y, row);
         let error = |found: f64, truth: f64| {

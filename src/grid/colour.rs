@@ -64,6 +64,18 @@ impl Colour {
         r.abs_diff(x).max(g.abs_diff(y)).max(b.abs_diff(z))
     }
 
+    /// The square of the distance between two colours.
+    #[inline]
+    pub(crate) fn gap(self, other: Self) -> u32 {
+        (0..3).map(|channel| u32::from(self.0[channel].abs_diff(other.0[channel])).pow(2)).sum()
+    }
+
+    /// The place of the nearest of up to 256 colours.
+    pub(crate) fn nearest_in(self, palette: &[Self]) -> u8 {
+        (0..).zip(palette).map(|(index, &known)| self.gap(known) << 8 | index).min().unwrap_or(0)
+            as u8
+    }
+
     /// This colour with `other` laid over it at an opacity of `cover` in 255.
     #[inline]
     pub(crate) fn under(self, other: Self, cover: u8) -> Self {
@@ -79,19 +91,7 @@ impl FromStr for Colour {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        // The parser also takes bare hex digits, which would turn a mistyped number into a colour.
-        let is_bare_hex = text.chars().all(|c| c.is_ascii_hexdigit());
-        match colorgrad::Color::from_html(text.trim()) {
-            Ok(colour) if !is_bare_hex => Ok(Self::from_gradient(&colour)),
-            _ => Err(Error::invalid(format!("{text:?} is not a colour such as red or #00ff00"))),
-        }
-    }
-}
-
-impl Colour {
-    pub(crate) fn from_gradient(colour: &colorgrad::Color) -> Self {
-        let [r, g, b, _] = colour.clamp().to_rgba8();
-        Self([r, g, b])
+        text.parse().map(|paint: super::Paint| paint.colour)
     }
 }
 

@@ -203,6 +203,11 @@ impl Size {
         Self { width: self.width.div_ceil(factor), height: self.height.div_ceil(factor) }
     }
 
+    pub(crate) fn at_width(self, width: usize) -> Self {
+        let height = (self.height as f64 * width as f64 / self.width as f64).round() as usize;
+        Self { width, height: height.max(1) }
+    }
+
     pub(crate) fn enlarged(self, factor: usize) -> Self {
         Self { width: self.width * factor, height: self.height * factor }
     }

@@ -8,6 +8,8 @@ pub struct Path {
     points: Vec<Point>,
     /// In a volume, the z of each point.
     depths: Vec<f64>,
+    /// Of waypoints.
+    headings: Vec<f64>,
     length: f64,
     /// On a grid that wraps round, the points that come just after a step across a seam.
     seams: Vec<usize>,
@@ -27,7 +29,14 @@ impl Path {
             }
             length += metric.measure(pair[0], step);
         }
-        Self { points, depths: Vec::new(), length, seams, tunnels: Vec::new() }
+        Self {
+            points,
+            depths: Vec::new(),
+            headings: Vec::new(),
+            length,
+            seams,
+            tunnels: Vec::new(),
+        }
     }
 
     /// From stretches in the open, with a tunnel from each to the next. None may be empty.
@@ -58,6 +67,45 @@ impl Path {
         (1..cuts.len()).map(move |i| &self.points[cuts[i - 1]..cuts[i]])
     }
 
+    /// The path with each of its visible lines replaced by another between the same ends.
+    pub(crate) fn redrawn(
+        &self,
+        metric: &Metric,
+        mut redraw: impl FnMut(&[Point]) -> Vec<Point>,
+    ) -> Self {
+        let length = |line: &[Point]| {
+            line.windows(2).map(|pair| metric.measure(pair[0], pair[1] - pair[0])).sum::<f64>()
+        };
+        let mut path =
+            Self { points: Vec::new(), seams: Vec::new(), tunnels: Vec::new(), ..self.clone() };
+        let mut done = 0;
+        for old in self.visible() {
+            if done > 0 {
+                if self.seams.contains(&done) { &mut path.seams } else { &mut path.tunnels }
+                    .push(path.points.len());
+            }
+            let new = redraw(old);
+            path.length += length(&new) - length(old);
+            path.points.extend(new);
+            done += old.len();
+        }
+        path
+    }
+
+    pub(crate) fn with_headings(mut self, metric: &Metric) -> Self {
+        let heading = |pair: &[Point]| {
+            let (step, cell) = (pair[1] - pair[0], metric.at(pair[0].y.round() as usize));
+            (step.y * cell.dy).atan2(step.x * cell.dx)
+        };
+        let piece = |piece: std::ops::Range<usize>| {
+            let mut headings: Vec<_> = self.points[piece].windows(2).map(heading).collect();
+            headings.push(headings.last().copied().unwrap_or(0.0));
+            headings
+        };
+        self.headings = self.pieces().flat_map(piece).collect();
+        self
+    }
+
     /// From a line that runs on beyond the grid wherever it crosses a seam. It is cut there.
     pub(crate) fn rolled_up(line: &[[f64; 3]], metric: &Metric, lattice: &Lattice) -> Self {
         let sides = lattice.sides.map(|side| side as f64);
@@ -68,6 +116,7 @@ impl Path {
         let mut path = Self {
             points: Vec::new(),
             depths: Vec::new(),
+            headings: Vec::new(),
             length: 0.0,
             seams: Vec::new(),
             tunnels: Vec::new(),
@@ -122,6 +171,11 @@ impl Path {
         &self.depths
     }
 
+    /// For each of some waypoints, the way to the next: in radians from x towards y. Other paths have none.
+    pub fn headings(&self) -> &[f64] {
+        &self.headings
+    }
+
     /// The source.
     pub fn start(&self) -> Point {
         self.points[0]
@@ -148,6 +202,25 @@ pub(crate) fn subdivide(points: &[Point], spacing: f64) -> Vec<Point> {
     }
     fine.extend(points.last());
     fine
+}
+
+/// The line with each corner cut off (Chaikin, 1974). An open line keeps its ends.
+pub(crate) fn rounded(points: &[Point]) -> Vec<Point> {
+    let cuts = points
+        .windows(2)
+        .flat_map(|pair| [0.25, 0.75].map(|share| pair[0].towards(pair[1], share)));
+    match *points {
+        [first, second, .., last] if first == last => {
+            cuts.chain([first.towards(second, 0.25)]).collect()
+        }
+        [first, .., last] => [first].into_iter().chain(cuts).chain([last]).collect(),
+        _ => points.to_vec(),
+    }
+}
+
+/// In pixels.
+pub(crate) fn line_length(points: &[Point]) -> f64 {
+    points.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
 }
 
 /// Drops the points that a line can do without and stay within `tolerance` of all of them.

@@ -8,7 +8,7 @@ use resvg::usvg;
 
 use super::content::{Cells, Content, page_index};
 use super::input::{Input, Kind, with_input};
-use super::map::Map;
+use super::map::{Map, Unknown};
 use crate::error::{Error, Result};
 use crate::grid::{CSS_DPI, Colour, Grid, Picture, Print, Size, Vectors, require_memory};
 
@@ -27,12 +27,32 @@ pub struct Book {
     file: PathBuf,
 }
 
+/// What a file of any kind holds.
+pub enum Opened {
+    /// One map.
+    Map(Box<Map>),
+    /// A PDF of several pages.
+    Book(Box<Book>),
+}
+
+impl Opened {
+    /// As [`Map::open_with`], but a PDF may have several pages.
+    pub fn open(path: impl AsRef<Path>, unknown: Unknown) -> Result<Self> {
+        let opened = with_input(path.as_ref(), |input| match input.kind {
+            Kind::Pdf => Book::read(input).map(|book| Self::Book(book.into())),
+            _ => Map::read(input, None, unknown).map(|map| Self::Map(map.into())),
+        });
+        match opened? {
+            Self::Book(book) if book.pages() == 1 => Ok(Self::Map(book.page(1)?.into())),
+            other => Ok(other),
+        }
+    }
+}
+
 impl Book {
-    /// `None` if the file is no PDF. Fails if it is one that is locked or broken.
-    pub fn open(path: impl AsRef<Path>) -> Result<Option<Self>> {
-        with_input(path.as_ref(), |input| {
-            (input.kind == Kind::Pdf).then(|| Self::read(input)).transpose()
-        })
+    /// Fails if the file is no PDF, or one that is locked or broken.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        with_input(path.as_ref(), Self::read)
     }
 
     fn read(input: Input) -> Result<Self> {

@@ -10,6 +10,7 @@ const GEOGRAPHIC_CRS: u16 = 2048;
 const ANGULAR_UNITS: u16 = 2054;
 const SEMI_MAJOR_AXIS: u16 = 2057;
 const PROJECTED_CRS: u16 = 3072;
+const PROJECTED_CITATION: u16 = 3073;
 const PROJECTION_METHOD: u16 = 3075;
 const LINEAR_UNITS: u16 = 3076;
 const LINEAR_UNIT_SIZE: u16 = 3077;
@@ -17,7 +18,11 @@ const VERTICAL_CRS: u16 = 4096;
 const VERTICAL_UNITS: u16 = 4099;
 
 const DOUBLES_TAG: u16 = 34736;
+const ASCII_TAG: u16 = 34737;
 const USER_DEFINED: u16 = 32767;
+
+/// What stands before well-known text in a citation.
+const CITED: &str = "ESRI PE String = ";
 
 /// PROJ's names for the methods of a projection that has no code, and for its parameters.
 #[rustfmt::skip]
@@ -113,7 +118,7 @@ impl GeoTags {
         // ArcGIS leaves the codes out, and puts well-known text among the citations.
         let cited = self
             .ascii
-            .split_once("ESRI PE String = ")
+            .split_once(CITED)
             .and_then(|(_, text)| Crs::of_text(text.split('|').next()?));
         let mut crs = match (self.code(MODEL_TYPE), known(PROJECTED_CRS), cited) {
             (Some(2), ..) => match self.code(ANGULAR_UNITS) {
@@ -175,6 +180,22 @@ impl GeoTags {
         };
         self.code(VERTICAL_UNITS).and_then(metres_in).or_else(implied)
     }
+}
+
+/// The keys for a system that came from elsewhere: its code, or else its text as ArcGIS cites it.
+pub(super) fn keys_of(crs: &Crs) -> Option<GeoKeys> {
+    let (mut ascii, is_degrees) = (String::new(), crs.unit == Unit::Degrees);
+    let (model, system) = match crs.epsg {
+        Some(code) if is_degrees => (2, [GEOGRAPHIC_CRS, 0, 1, code]),
+        Some(code) => (1, [PROJECTED_CRS, 0, 1, code]),
+        None => {
+            ascii = format!("{CITED}{}|", crs.text.as_ref()?);
+            (USER_DEFINED, [PROJECTED_CITATION, ASCII_TAG, ascii.len().try_into().ok()?, 0])
+        }
+    };
+    let directory =
+        [[1, 1, 0, 3], [MODEL_TYPE, 0, 1, model], [RASTER_TYPE, 0, 1, 1], system].concat();
+    Some(GeoKeys { directory, ascii, ..GeoKeys::default() })
 }
 
 fn metres_in(epsg_unit: u16) -> Option<f64> {

@@ -1,8 +1,9 @@
 //! An open file, and what its first bytes say that it is.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use file_format::FileFormat;
 use image::ImageFormat;
@@ -18,8 +19,17 @@ pub(super) enum Kind {
     Text,
 }
 
+/// A pipe is read whole into memory, up to this many bytes.
+const MOST_PIPED: usize = 1 << 30;
+
+pub(super) trait Source: Read + Seek {}
+
+impl<T: Read + Seek> Source for T {}
+
 pub(super) struct Input {
-    pub reader: BufReader<File>,
+    pub reader: BufReader<Box<dyn Source>>,
+    /// All that came, if it came through a pipe.
+    pub piped: Option<Arc<[u8]>>,
     pub path: PathBuf,
     pub len: u64,
     pub kind: Kind,
@@ -32,21 +42,29 @@ pub(super) fn with_input<T>(path: &Path, parse: impl FnOnce(Input) -> Result<T>)
 
 impl Input {
     fn open(path: &Path) -> Result<Self> {
-        // Asked before opening, which would wait for ever on a pipe with no writer.
-        let metadata = path.metadata()?;
-        if !metadata.is_file() {
-            return Err(Error::format(if metadata.is_dir() {
-                "it is a folder"
-            } else {
-                "it is not a regular file"
-            }));
-        }
-        let mut reader = BufReader::with_capacity(1 << 16, File::open(path)?);
+        let piped = if path == Path::new("-") {
+            Some(drain(std::io::stdin().lock())?)
+        } else {
+            match path.metadata()?.file_type() {
+                kind if kind.is_file() => None,
+                kind if kind.is_dir() => return Err(Error::format("it is a folder")),
+                #[cfg(unix)]
+                kind if std::os::unix::fs::FileTypeExt::is_fifo(&kind) => {
+                    Some(drain(File::open(path)?)?)
+                }
+                _ => return Err(Error::format("it is not a regular file or a pipe")),
+            }
+        };
+        let (source, len): (Box<dyn Source>, _) = match &piped {
+            Some(bytes) => (Box::new(Cursor::new(bytes.clone())), bytes.len() as u64),
+            None => (Box::new(File::open(path)?), path.metadata()?.len()),
+        };
+        let mut reader = BufReader::with_capacity(1 << 16, source);
         let kind = match reader.fill_buf()? {
             [] => return Err(Error::format("the file is empty")),
             head => kind_of(head),
         };
-        Ok(Self { reader, path: path.into(), len: metadata.len(), kind })
+        Ok(Self { reader, piped, path: path.into(), len, kind })
     }
 
     /// The whole file as text: UTF-8, or UTF-16 with a byte-order mark.
@@ -63,7 +81,6 @@ impl Input {
         }
     }
 
-    #[cfg(feature = "documents")]
     pub fn bytes(mut self) -> Result<Vec<u8>> {
         crate::grid::require_memory(self.len as usize)?;
         let mut bytes = Vec::new();
@@ -81,6 +98,15 @@ impl Input {
         }
         Ok(())
     }
+}
+
+fn drain(pipe: impl Read) -> Result<Arc<[u8]>> {
+    let mut bytes = Vec::new();
+    if pipe.take(MOST_PIPED as u64 + 1).read_to_end(&mut bytes)? > MOST_PIPED {
+        return Err(Error::format("a pipe may bring 1 GiB at most; save it as a file"));
+    }
+    crate::grid::require_memory(bytes.len())?;
+    Ok(bytes.into())
 }
 
 fn kind_of(head: &[u8]) -> Kind {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::content::Meaning;
-use crate::error::{Error, Result, positive};
+use crate::error::{Error, Result};
 use crate::grid::{
     Cell, Georeference, Grid, Mask, Metric, Numbers, NumbersRef, Picture, Pixel, Print, Shape,
     Size, Unit,
@@ -41,6 +41,8 @@ pub struct Map {
     pub(super) file: Option<PathBuf>,
     pub(super) companions: Vec<PathBuf>,
     pub(super) has_free_grey: bool,
+    /// Of a ROS map, in percent. Over 100 is unknown.
+    pub(super) occupancy: Option<Grid<u8>>,
 }
 
 impl Map {
@@ -60,6 +62,7 @@ impl Map {
             file: None,
             companions: Vec::new(),
             has_free_grey: false,
+            occupancy: None,
         }
     }
 
@@ -114,6 +117,10 @@ impl Map {
     /// 1 but for SVG and PDF, whose pixels of 1/96 inch are drawn more finely.
     pub fn fineness(&self) -> f64 {
         self.print.fineness()
+    }
+
+    pub(crate) fn print(&self) -> &Print {
+        &self.print
     }
 
     /// A pixel as a user would give it: x and y, and z in a volume.
@@ -200,70 +207,48 @@ impl Map {
         )))
     }
 
-    /// The map's numbers, or a picture's greys. A fully transparent pixel has no data.
-    fn into_numbers(self) -> Result<(Numbers, Meaning)> {
-        if let Some(numbers) = self.numbers {
-            return Ok(numbers);
+    /// Open ground that lies where this does, and is unknown where this has no data.
+    pub(crate) fn bare(&self) -> Self {
+        let unknown = self.unknown.clone().filter(|_| self.occupancy.is_none());
+        let bare = Self::from_walls(Mask::empty(self.size)).placed_as(self);
+        Self {
+            depth: self.depth,
+            unknown,
+            file: self.file.clone(),
+            companions: self.companions.clone(),
+            ..bare
         }
-        let picture = self.picture();
-        if self.place.is_some() && matches!(picture.pixels, crate::grid::Pixels::Colours(_)) {
-            return Err(Error::format(
-                "it has several bands or a palette, where one band of numbers is needed",
-            ));
-        }
-        let mut greys = picture.map(|colour| f32::from(colour.luma()));
-        let clear = picture
-            .transparency
-            .as_ref()
-            .map(|seen| Mask::from_grid(&seen.alpha, |alpha| alpha == 0));
-        for pixel in clear.iter().chain(&self.unknown).flat_map(Mask::pixels) {
-            greys[pixel] = f32::NAN;
-        }
-        Ok((greys.into(), Meaning::EIGHT_BITS))
     }
 
-    /// The map as a speed for each pixel. A picture's greys run from 0 for black to 1 for white. A
-    /// cell with no data gets 0, which is a wall.
-    pub fn into_speeds(self) -> Result<Numbers> {
-        let is_mask = self.walls.is_some() && self.numbers.is_some();
-        let is_placed = self.place.is_some() && self.numbers.is_some();
-        let (mut speeds, meaning) = self.into_numbers()?;
-        speeds.update(|speed| match meaning {
-            _ if speed.is_nan() => 0.0,
-            Meaning::Greys { most, is_inverted } if !is_mask && !is_placed => {
-                (if is_inverted { most - speed } else { speed }) / most
-            }
-            _ => speed,
-        });
-        Ok(speeds)
+    /// The same map, lying where another does unless it says so itself.
+    pub(crate) fn placed_as(self, other: &Self) -> Self {
+        if self.place.is_some() || other.place.is_none() {
+            return self;
+        }
+        let Self { place, metric, has_unclear_unit, .. } = other;
+        Self {
+            place: place.clone(),
+            metric: metric.clone(),
+            has_unclear_unit: *has_unclear_unit,
+            ..self
+        }
     }
 
-    /// The map as heights, in the unit of its cells. `scale` multiplies the stored samples instead.
-    pub(crate) fn into_heights(self, scale: Option<f64>, has_own_cell: bool) -> Result<Grid<f64>> {
-        self.require_one_page()?;
-        let (unit, height_unit) = (self.unit(), self.height_unit);
-        let is_placed = self.place.is_some() && self.numbers.is_some();
-        let (numbers, meaning) = self.into_numbers()?;
-        let factor = match (scale, height_unit, unit) {
-            (Some(factor), ..) => positive("the height scale", factor)?,
-            (None, None, _) if matches!(meaning, Meaning::Greys { .. }) && !is_placed => {
-                return Err(Error::NoHeightScale);
-            }
-            (None, Some(metres), Unit::Unknown) if metres != 1.0 && has_own_cell => {
-                return Err(Error::format(
-                    "its heights are not in metres and its cells have no stated unit; \
-                     give the cell size in metres",
-                ));
-            }
-            // Heights with no stated unit are taken to share the map's, as GDAL takes them.
-            (None, Some(metres), _) | (None, None, Unit::Metres(metres)) => metres,
-            (None, None, _) => 1.0,
-        };
-        let mut heights = numbers.into_double();
-        if factor != 1.0 {
-            heights.values_mut().iter_mut().for_each(|height| *height *= factor);
+    /// Fails unless another map lies over this one, cell for cell. The error names the other's file.
+    pub(crate) fn require_under(&self, other: &Self) -> Result<()> {
+        let places = self.place.as_ref().zip(other.place.as_ref());
+        let checked = places.map_or(Ok(()), |(own, theirs)| own.require_under(theirs, self.size));
+        checked
+            .and_then(|()| self.size.require_same(other.size))
+            .map_err(|error| other.blame(error))
+    }
+
+    /// Names the map's file, if it has one, in an error about it.
+    pub(crate) fn blame(&self, error: Error) -> Error {
+        match &self.file {
+            Some(file) => error.in_file(file),
+            None => error,
         }
-        Ok(heights)
     }
 }
 

@@ -14,6 +14,7 @@ mod edges;
 mod esri;
 mod fax;
 mod geo_tags;
+mod hgt;
 mod input;
 mod map;
 mod matrix;
@@ -24,12 +25,13 @@ mod npy;
 mod number;
 mod open;
 mod picture;
+mod quantities;
 mod ros;
 mod sidecars;
 mod tiff;
 mod weights;
 
 #[cfg(feature = "documents")]
-pub use document::Book;
+pub use document::{Book, Opened};
 pub use edge_list::NetworkFiles;
 pub use map::{Map, Unknown};

@@ -8,48 +8,30 @@ use super::content::{Cells, Content, Meaning, page_index};
 use super::crs::{self, Crs};
 use super::input::{Input, Kind, with_input};
 use super::map::{Map, Unknown};
-use super::{esri, matrix, movingai, npy, picture, ros, sidecars, tiff};
+use super::{esri, geo_tags, hgt, matrix, movingai, npy, picture, ros, sidecars, tiff};
 use crate::error::Result;
 use crate::grid::{Colour, Grid, Mask, Numbers, Picture, Pixels, Unit};
 
 impl Map {
     /// Reads a map of any kind, whatever its name. Unknown cells are blocked. An npy array of three
-    /// dimensions, or a TIFF of several pages, is a volume.
+    /// dimensions, or a TIFF of several pages, is a volume. The path may be a pipe, and `-` is standard input.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(path, Unknown::Blocked)
     }
 
     /// As [`Map::open`], with a choice for unknown cells.
     pub fn open_with(path: impl AsRef<Path>, unknown: Unknown) -> Result<Self> {
-        Self::read(path.as_ref(), None, unknown)
+        with_input(path.as_ref(), |input| Self::read(input, None, unknown))
     }
 
     /// As [`Map::open_with`], for one page of the file. Pages count from 1.
     pub fn open_page(path: impl AsRef<Path>, page: usize, unknown: Unknown) -> Result<Self> {
-        Self::read(path.as_ref(), Some(page), unknown)
+        with_input(path.as_ref(), |input| Self::read(input, Some(page), unknown))
     }
 
-    fn read(path: &Path, page: Option<usize>, unknown: Unknown) -> Result<Self> {
-        let mut map = with_input(path, |input| {
-            if !matches!(input.kind, Kind::Npy | Kind::Pdf | Kind::Picture(ImageFormat::Tiff)) {
-                page_index(page.unwrap_or(1), 1)?;
-            }
-            let mut content = match input.kind {
-                Kind::Picture(_) | Kind::Svg | Kind::Pdf => read_picture(input, page)?,
-                Kind::Npy => npy::read(input, page)?,
-                Kind::Text => match input.text()? {
-                    text if ros::is_ros(&text) => return ros::parse(&text, path),
-                    text if movingai::is_movingai(&text) => {
-                        Cells::Walls(movingai::parse(&text)?).into()
-                    }
-                    text if esri::is_esri(&text) => esri::parse(&text)?,
-                    text => Content::data(matrix::parse(&text)?),
-                },
-            };
-            let companions = sidecars::read(path, &mut content)?;
-            Ok(Self { companions, ..into_map(content)? })
-        })?;
-        map.file = Some(path.into());
+    pub(super) fn read(input: Input, page: Option<usize>, unknown: Unknown) -> Result<Self> {
+        let path = input.path.clone();
+        let mut map = Self { file: Some(path.clone()), ..read_map(input, &path, page)? };
         if let (Some(cells), Unknown::Free) = (&mut map.unknown, unknown) {
             *cells = Mask::empty(map.size);
         }
@@ -76,6 +58,25 @@ impl Grid<f32> {
             Numbers::Double(speeds) => Ok(speeds.map(|speed| speed as f32)),
         }
     }
+}
+
+fn read_map(input: Input, path: &Path, page: Option<usize>) -> Result<Map> {
+    if !matches!(input.kind, Kind::Npy | Kind::Pdf | Kind::Picture(ImageFormat::Tiff)) {
+        page_index(page.unwrap_or(1), 1)?;
+    }
+    let mut content = match input.kind {
+        _ if hgt::is_hgt(path) => hgt::read(input)?,
+        Kind::Picture(_) | Kind::Svg | Kind::Pdf => read_picture(input, page)?,
+        Kind::Npy => npy::read(input, page)?,
+        Kind::Text => match input.text()? {
+            text if ros::is_ros(&text) => return ros::parse(&text, path),
+            text if movingai::is_movingai(&text) => Cells::Walls(movingai::parse(&text)?).into(),
+            text if esri::is_esri(&text) => esri::parse(&text)?,
+            text => Content::data(matrix::parse(&text)?),
+        },
+    };
+    let companions = sidecars::read(path, &mut content)?;
+    Ok(Map { companions, ..into_map(content)? })
 }
 
 fn read_picture(input: Input, page: Option<usize>) -> Result<Content> {
@@ -144,7 +145,8 @@ pub(super) fn into_map(content: Content) -> Result<Map> {
         let guessed = crs::guess_unit(&place, map.size);
         map.has_unclear_unit = crs.is_none() && guessed.is_none();
         let crs = crs.unwrap_or_else(|| Crs::of_unit(guessed.unwrap_or(Unit::Unknown)));
-        (place.unit, place.epsg) = (crs.unit, crs.epsg);
+        (place.unit, place.epsg, place.definition) = (crs.unit, crs.epsg, crs.definition());
+        place.keys = place.keys.or_else(|| geo_tags::keys_of(&crs));
         map.metric = Some(crs.metric(&place, map.size)?);
         map.place = Some(place);
     }

@@ -79,13 +79,19 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Map> {
     let image = with_input(&image_path, picture::decode)?.into_rgba8();
     let size = Size::new(image.width() as usize, image.height() as usize)?;
 
-    let classes: Vec<u8> =
-        (0..=3 * 255).map(|sum| map.class(mode, f64::from(sum) / 765.0)).collect();
-    let cells = Grid::from_fn(size, |at| {
+    let percents: Vec<u8> =
+        (0..=3 * 255).map(|sum| map.percent(mode, f64::from(sum) / 765.0)).collect();
+    let occupancy = Grid::from_fn(size, |at| {
         match image.get_pixel(at.x as u32, at.y as u32).0.map(usize::from) {
-            [r, g, b, 255] => classes[r + g + b],
-            _ => UNKNOWN,
+            [r, g, b, 255] => percents[r + g + b],
+            _ => u8::MAX,
         }
+    });
+    // A cell that is only partly occupied counts as unknown.
+    let cells = occupancy.map(|percent| match percent {
+        0 => FREE,
+        100 => OCCUPIED,
+        _ => UNKNOWN,
     });
     let walls = Mask::from_grid(&cells, |cell| cell == OCCUPIED);
     let unknown = Mask::from_grid(&cells, |cell| cell == UNKNOWN);
@@ -105,7 +111,8 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Map> {
         place: Some(place),
         metric: Some(Cell::new(map.resolution, map.resolution)?.into()),
         companions: vec![image_path],
-        has_free_grey: classes[3 * usize::from(UNKNOWN)] == FREE
+        occupancy: Some(occupancy),
+        has_free_grey: percents[3 * usize::from(UNKNOWN)] == 0
             && image.pixels().any(|pixel| pixel.0 == [UNKNOWN, UNKNOWN, UNKNOWN, 255]),
         ..Map::from(Picture::from_grey(cells))
     })
@@ -129,8 +136,8 @@ impl Description {
         }
     }
 
-    /// The class of a grey from 0 to 1. A cell that is only partly occupied counts as unknown.
-    fn class(&self, mode: Mode, grey: f64) -> u8 {
+    /// The occupancy of a grey from 0 to 1. Over 100 is unknown.
+    fn percent(&self, mode: Mode, grey: f64) -> u8 {
         let is_negated = self.negate.is_some_and(|Number(flag)| flag != 0.0);
         let occupancy = if is_negated { grey } else { 1.0 - grey };
         let percent = match mode {
@@ -140,12 +147,8 @@ impl Description {
             Mode::Scale => {
                 100.0 * (occupancy - self.free_thresh) / (self.occupied_thresh - self.free_thresh)
             }
-            Mode::Trinary => return UNKNOWN,
+            Mode::Trinary => return u8::MAX,
         };
-        match percent.round_ties_even() {
-            0.0 => FREE,
-            100.0 => OCCUPIED,
-            _ => UNKNOWN,
-        }
+        percent.round_ties_even() as u8
     }
 }

@@ -70,7 +70,10 @@ fn gdal_xml(text: &str, content: &mut Content) -> Result<()> {
         content.rescale = Some((number("Scale").unwrap_or(1.0), number("Offset").unwrap_or(0.0)));
     }
     content.height_unit = text_of("UnitType").and_then(crs::unit_named).or(content.height_unit);
-    content.crs = text_of("SRS").and_then(Crs::of_text).or(content.crs.take());
+    if let Some(crs) = text_of("SRS").and_then(Crs::of_text) {
+        content.crs = Some(crs);
+        content.place.iter_mut().for_each(|place| place.keys = None);
+    }
     if let Some(transform) = text_of("GeoTransform") {
         let [x, a, b, y, d, e] = six_numbers(transform.split(','))?;
         let keys = content.place.take().and_then(|place| place.keys);

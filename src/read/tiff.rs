@@ -110,7 +110,11 @@ fn open(input: &Input) -> Result<TiffFile> {
         decode_output_bytes: usize::MAX / 2,
         ..OpenOptions::default()
     };
-    TiffFile::open_with_options(&input.path, options).map_err(unreadable)
+    match &input.piped {
+        Some(bytes) => TiffFile::from_bytes_with_options(bytes.to_vec(), options),
+        None => TiffFile::open_with_options(&input.path, options),
+    }
+    .map_err(unreadable)
 }
 
 fn unreadable(cause: impl std::fmt::Display) -> Error {

@@ -1,118 +1,153 @@
-//! The front as it spreads, and then the path as it is drawn.
+//! Moving pictures: the front and then the path, waves that loop, or the heap's steps.
 
-use super::canvas::Frame;
-use super::raster::index_of;
-use super::shading::{SOURCE, UNREACHED, WALL};
-use super::{Canvas, Figure, Lines, Raster, backdrop, stroke};
-use crate::error::Result;
-use crate::grid::{Colour, Grid, Pixel};
+use super::axes::margins;
+use super::backdrop::Backdrop;
+use super::draw::Moment;
+use super::frame::Frame;
+use super::raster::Dot;
+use super::{Canvas, Lines, Style, stroke};
+use crate::error::{Error, Result};
+use crate::grid::{Colour, Grid, Pixel, Point, line_length, require_memory};
+use crate::solve::Field;
 
-/// A larger picture is shrunk to this, to keep the file small enough to post.
-const LARGEST: usize = 1100;
-const FRONT_FRAMES: u8 = 60;
-const PATH_FRAMES: usize = 20;
+/// A larger picture is shrunk to this, unless its width is given.
+const LARGEST: usize = 4096;
+const MOST_FRAMES: usize = 3000;
+/// GIF counts in hundredths of a second, and viewers slow down any frame of less than two.
+const MOST_RATE: f64 = 50.0;
+/// In seconds.
+const LAST_LOOK: f64 = 2.5;
 
-/// Three pictures, and for each pixel the frames at which it turns from each to the next.
-pub(crate) struct Animation {
-    pub palette: Vec<Colour>,
-    pub bare: Grid<u8>,
-    pub flooded: Grid<u8>,
-    pub finished: Grid<u8>,
-    pub turns: Grid<[u8; 2]>,
-    pub frames: u8,
+pub(crate) struct Animation<'a> {
+    pub frames: Frames<'a>,
+    pub count: usize,
+    /// Frames in a second.
+    pub rate: f64,
+    /// How many more seconds the last one stays.
+    pub pause: f64,
 }
 
-impl Canvas<'_> {
+pub(crate) enum Frames<'a> {
+    /// Three pictures, and for each pixel the frames at which it turns from each to the next.
+    Turning { pictures: [Grid<Colour>; 3], turns: Grid<[u16; 2]> },
+    /// Each is drawn from its number.
+    Drawn(Box<dyn Fn(usize) -> Grid<Colour> + Sync + 'a>),
+}
+
+/// A pixel's turns, painted with the frame at which a line comes by.
+impl Dot for [u16; 2] {
+    type Ink = u16;
+
+    #[inline]
+    fn paint(&mut self, frame: &u16, cover: u8) {
+        self[1] = if cover > 0 { *frame } else { self[1] };
+    }
+}
+
+impl<'a> Canvas<'a> {
     /// `None` if there is no field on a single page to animate.
-    pub(crate) fn animation(&self) -> Result<Option<Animation>> {
+    pub(crate) fn animation(&self) -> Result<Option<Animation<'a>>> {
         self.check()?;
         let Some(field) = self.field.filter(|field| field.shape().depth() == 1) else {
             return Ok(None);
         };
-        let (shading, mut frame) = (self.shading(field), self.frame());
-        let (low, high) = field.range();
-        let per_distance = f64::from(FRONT_FRAMES - 1) / high.max(-low).max(f64::MIN_POSITIVE);
-        let mut arrivals =
-            field.map(
-                |value| if value.is_finite() { 1 + (value.abs() * per_distance) as u8 } else { 0 },
-            );
-        let mut shades = backdrop::shades(field, &shading);
-        let shrink = field.size().longer_side().div_ceil(LARGEST);
-        if shrink > 1 {
-            frame = Frame { zoom: 1.0 / shrink as f64, size: field.size().shrunk(shrink), ..frame };
-            (shades, arrivals) =
-                (backdrop::thinned(&shades, shrink), backdrop::thinned(&arrivals, shrink));
-            // Thin walls would come out dashed, so where corridors can spare it every wall pixel counts.
-            if frame.corridor.is_some_and(|corridor| corridor >= 3 * shrink) {
-                field.walls().shrunk(shrink).pixels().for_each(|pixel| shades[pixel] = WALL);
-            }
+        let mut canvas = self.clone();
+        if self.chosen_style() == Style::Cells
+            && let Some(steps) = field.steps()
+        {
+            let count = steps.len() + 1;
+            let rate = self
+                .seconds
+                .map(|seconds| count as f64 / seconds)
+                .or(self.frame_rate)
+                .unwrap_or(3.0);
+            let draw = move |done: usize| canvas.after_steps(field, &steps[..done]).into_pixels();
+            return Ok(Some(Animation {
+                frames: Frames::Drawn(Box::new(draw)),
+                count,
+                rate: rate.min(MOST_RATE),
+                pause: LAST_LOOK,
+            }));
         }
-        let zoom = (frame.zoom as usize).max(1);
-        let route = self.route(frame, false);
-        let no_route = || Lines { lines: Vec::new(), ..route.clone() };
-        let mut palette = shading.colours();
-        let mut draw = |shades: Grid<u8>, is_flooded: bool, route: Lines| {
-            let mut figure = Figure::of(shading.raster(shades).enlarged(zoom));
-            if is_flooded {
-                self.add_contours(&mut figure, frame);
-            }
-            self.add_marks(&mut figure, frame, route, true);
-            let Raster::Indexed { indices, palette: own } = figure.rasterise(true) else {
-                unreachable!("a map has one palette")
-            };
-            let shared: Vec<u8> =
-                own.into_iter().map(|colour| index_of(&mut palette, colour)).collect();
-            indices.map(|index| shared[usize::from(index)])
-        };
-        let bare = draw(
-            shades.map(|shade| if shade == WALL || shade == SOURCE { shade } else { UNREACHED }),
-            false,
-            no_route(),
-        );
-        let (flooded, finished) =
-            (draw(shades.clone(), true, no_route()), draw(shades, true, route.clone()));
 
-        let (mut drawn, parts) =
-            (Grid::filled(bare.size(), 0), if self.paths.is_empty() { 0 } else { PATH_FRAMES });
-        for part in (0..parts).rev() {
-            let lines = route.lines.iter().map(|line| stretch(line, part, parts)).collect();
-            let at = FRONT_FRAMES + 1 + part as u8;
-            stroke::paint(
-                &mut drawn,
-                &Lines { lines, width: route.width + 1.0, ..route.clone() },
-                at,
-                at,
-            );
+        canvas.style = Some(if self.style == Some(Style::Lit) { Style::Lit } else { Style::Map });
+        let mut frame = canvas.frame();
+        if self.width.is_none() && frame.size.longer_side() > LARGEST {
+            frame = frame.at_width((frame.size.width * LARGEST / frame.size.longer_side()).max(1));
         }
-        let turns = Grid::from_fn(bare.size(), |at| {
-            let arrival = arrivals.get(Pixel::new(at.x / zoom, at.y / zoom)).unwrap_or(0);
-            [arrival, drawn[at].max(arrival)]
+        require_memory(32 * frame.size.area())?;
+        let rate = self.frame_rate.unwrap_or(20.0);
+        let seconds = self.seconds.unwrap_or(if self.period.is_some() { 2.0 } else { 4.0 });
+        let count = ((seconds * rate).round() as usize).max(3);
+        if rate > MOST_RATE {
+            return Err(Error::invalid(format!(
+                "a GIF shows at most {MOST_RATE} frames in a second"
+            )));
+        } else if count > MOST_FRAMES {
+            return Err(Error::TooLarge {
+                what: "frames",
+                found: count as u128,
+                limit: MOST_FRAMES,
+            });
+        }
+        let (frames, pause) = if self.period.is_some() {
+            let draw = move |i: usize| {
+                canvas.draw(frame, Moment::Finished(i as f64 / count as f64)).into_pixels()
+            };
+            (Frames::Drawn(Box::new(draw)), 0.0)
+        } else {
+            (canvas.flood(field, frame, count as u16), LAST_LOOK)
+        };
+        Ok(Some(Animation { frames, count, rate, pause }))
+    }
+
+    fn flood(&self, field: &Field, frame: Frame, count: u16) -> Frames<'a> {
+        let moments = [Moment::Bare, Moment::Flooded, Moment::Finished(0.0)];
+        let pictures = moments.map(|moment| self.draw(frame, moment).into_pixels());
+        let path_frames = if self.paths.is_empty() { 0 } else { count.div_ceil(4) };
+        let (full, (low, high)) = (count - 1 - path_frames, field.range());
+        let per_distance = f64::from(full) / high.max(-low).max(f64::MIN_POSITIVE);
+
+        let (backdrop, (size, factor)) =
+            (Backdrop::new(self, field, frame, Moment::Flooded), frame.painting());
+        let arrivals = Grid::from_rows(size, |y, row| {
+            for ((x, slot), value) in (0..).zip(row).zip(backdrop.values(y)) {
+                let value = if value.is_finite() { value } else { backdrop.beside(Pixel { x, y }) };
+                *slot = ((value.abs() * per_distance).ceil() as u16).clamp(1, full);
+            }
         });
-        Ok(Some(Animation {
-            palette,
-            bare,
-            flooded,
-            finished,
-            turns,
-            frames: FRONT_FRAMES + 1 + parts as u8,
-        }))
+        let corner: Pixel = <(usize, usize)>::from(margins(self, frame)).into();
+        let mut turns = Grid::from_fn(pictures[0].size(), |at| {
+            let within = Pixel::new(
+                at.x.wrapping_sub(corner.x) / factor,
+                at.y.wrapping_sub(corner.y) / factor,
+            );
+            [arrivals.get(within).unwrap_or(0), count - 1]
+        });
+        let route = self.route(frame, false);
+        for part in (0..path_frames).rev() {
+            let shares = [part, part + 1].map(|part| f64::from(part) / f64::from(path_frames));
+            let lines = route
+                .lines
+                .iter()
+                .map(|line| stretch(line, shares).map(|at| at + corner.centre()).collect());
+            let lines =
+                Lines { lines: lines.collect(), width: route.width + 1.0, keep_off: None, ..route };
+            stroke::paint(&mut turns, &lines, &(full + 1 + part), &(full + 1 + part));
+        }
+        Frames::Turning { pictures, turns }
     }
 }
 
-/// One of `parts` equal stretches of a line.
-fn stretch(line: &[crate::grid::Point], part: usize, parts: usize) -> Vec<crate::grid::Point> {
-    let each = line.windows(2).map(|pair| pair[0].distance(pair[1])).sum::<f64>() / parts as f64;
-    let (from, to) = (each * part as f64, each * (part + 1) as f64);
-    let (mut points, mut gone) = (Vec::new(), 0.0);
-    for pair in line.windows(2) {
-        let length = pair[0].distance(pair[1]);
-        if gone + length > from && gone < to {
-            points.extend(
-                [from, to]
-                    .map(|at| pair[0].towards(pair[1], ((at - gone) / length).clamp(0.0, 1.0))),
-            );
-        }
+/// The part of a line between two shares of its length.
+fn stretch(line: &[Point], shares: [f64; 2]) -> impl Iterator<Item = Point> {
+    let ([from, to], mut gone) = (shares.map(|share| share * line_length(line)), 0.0);
+    let part = move |pair: &[Point]| {
+        let (start, length) = (gone, pair[0].distance(pair[1]));
         gone += length;
-    }
-    points
+        (gone > from && start < to).then(|| {
+            [from, to].map(|at| pair[0].towards(pair[1], ((at - start) / length).clamp(0.0, 1.0)))
+        })
+    };
+    line.windows(2).filter_map(part).flatten()
 }

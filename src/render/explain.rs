@@ -1,9 +1,9 @@
 //! Pictures of what was seen in a maze, with each possible end lettered.
 
-use super::canvas::Frame;
+use super::frame::Frame;
 use super::text::Align;
 use super::{Figure, Lines, Raster, theme};
-use crate::grid::{Colour, Grid, Picture, Pixel, Point};
+use crate::grid::{Bounds, Colour, Grid, Picture, Pixel, Point};
 use crate::maze::{Pair, Sighting};
 
 const OUTSIDE: Colour = Colour::hex(0xc9dcf5);
@@ -18,7 +18,7 @@ impl Sighting {
     /// the evidence for it.
     pub fn figure(&self) -> Figure {
         let size = self.walls.size();
-        let frame = Frame::fitting(size, self.walls.corridor_width());
+        let frame = Frame::fitting(Bounds::whole(size), self.walls.corridor_width());
         let thickness = size.longer_side() / 600;
         let outline = self
             .outside
@@ -52,7 +52,7 @@ impl Sighting {
     pub fn figure_over(&self, picture: &Picture) -> Figure {
         self.annotated(
             Raster::Colours(picture.map(|colour| colour)),
-            Frame::fitting(picture.size(), None),
+            Frame::fitting(Bounds::whole(picture.size()), None),
         )
     }
 

@@ -54,18 +54,19 @@ impl Lines {
     }
 }
 
-impl Figure {
-    /// In a picture of more pixels than this, soft edges are too small to see and slow to save.
-    pub(crate) const MOST_SOFTENED: usize = 5_000_000;
+/// The size of text that suits a figure. A long, low one gets no more than its height can bear.
+pub(super) fn text_size(size: Size) -> f64 {
+    (size.width.min(4 * size.height) as f64 / 56.0).max(13.0).round()
+}
 
+impl Figure {
     /// The width and height in pixels.
     pub fn size(&self) -> Size {
         self.size
     }
 
-    /// The size of text that suits this figure. A long, low one gets no more than its height can bear.
     pub(super) fn text_size(&self) -> f64 {
-        (self.size.width.min(4 * self.size.height) as f64 / 56.0).max(13.0).round()
+        text_size(self.size)
     }
 
     pub(super) fn blank(width: usize, height: usize) -> Self {
@@ -92,6 +93,12 @@ impl Figure {
         self.items.extend(path.map(|path| Item::Shape { path, colour, words: None }));
     }
 
+    pub(super) fn square(&mut self, corner: Point, side: f64, colour: Colour) {
+        let square =
+            tiny_skia::Rect::from_xywh(corner.x as f32, corner.y as f32, side as f32, side as f32);
+        self.fill(square.map(PathBuilder::from_rect), colour);
+    }
+
     pub(super) fn disc(&mut self, centre: Point, radius: f64, colour: Colour) {
         self.fill(
             PathBuilder::from_circle(centre.x as f32, centre.y as f32, radius as f32),
@@ -115,7 +122,18 @@ impl Figure {
 
     /// One line of text, whose capitals have their middle at `at.y`.
     pub(super) fn text(&mut self, words: &str, at: Point, size: f64, align: Align) {
-        let shape = |path| Item::Shape { path, colour: theme::TEXT, words: Some(words.to_owned()) };
+        self.text_in(theme::TEXT, words, at, size, align);
+    }
+
+    pub(super) fn text_in(
+        &mut self,
+        colour: Colour,
+        words: &str,
+        at: Point,
+        size: f64,
+        align: Align,
+    ) {
+        let shape = |path| Item::Shape { path, colour, words: Some(words.to_owned()) };
         self.items.extend(outline(words, at, size, align).map(shape));
     }
 
@@ -148,7 +166,8 @@ impl Figure {
     pub(super) fn place(&mut self, other: Self, corner: Pixel) {
         self.size.width = self.size.width.max(corner.x + other.size.width);
         self.size.height = self.size.height.max(corner.y + other.size.height);
-        let shift = Transform::from_translate(corner.x as f32, corner.y as f32);
+        let (shift, size) =
+            (Transform::from_translate(corner.x as f32, corner.y as f32), self.size);
         self.items.extend(other.items.into_iter().filter_map(|item| match item {
             Item::Image { corner: at, raster } => {
                 Some(Item::Image { corner: Pixel::new(at.x + corner.x, at.y + corner.y), raster })
@@ -157,7 +176,8 @@ impl Figure {
                 Some(Item::Shape { path: path.transform(shift)?, colour, words })
             }
             Item::Lines(mut lines) => {
-                debug_assert!(lines.keep_off.is_none());
+                let origin = Pixel::default().step((-(corner.x as isize), -(corner.y as isize)));
+                lines.keep_off = lines.keep_off.map(|mask| Arc::new(mask.window(origin, size)));
                 lines
                     .lines
                     .iter_mut()

@@ -4,13 +4,21 @@
 //! turned into pixels here, or written as SVG.
 
 mod animation;
+mod axes;
 mod backdrop;
+mod blends;
 mod canvas;
+mod cells;
 mod chart;
-mod contours;
+mod convergence;
+mod draw;
 mod explain;
 mod figure;
+mod frame;
+mod grounds;
+mod indexed;
 mod legend;
+mod light;
 mod network;
 mod palette;
 mod profile;
@@ -21,7 +29,6 @@ mod results;
 mod route;
 mod shading;
 mod slices;
-mod standoff;
 mod stroke;
 mod study;
 mod text;
@@ -29,7 +36,7 @@ mod theme;
 mod ticks;
 mod view;
 
-pub(crate) use animation::Animation;
+pub(crate) use animation::{Animation, Frames};
 pub use canvas::{Canvas, Style};
 pub use figure::Figure;
 pub(crate) use figure::{Item, Lines};

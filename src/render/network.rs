@@ -57,20 +57,22 @@ impl Network {
             .filter(|distance| distance.is_finite())
             .fold(0.0, f64::max);
         let shading = Shading::linear(Palette::default(), (0.0, farthest));
-        let (index, mut colours) = (shading.indexer(), shading.colours());
-        colours[usize::from(index(f64::INFINITY))] = EDGE;
+        // There are few shades, since each one is a pass over the picture.
+        const SHADES: usize = 30;
+        let index = shading.indexer(SHADES);
+        let shades =
+            (0..SHADES).map(|shade| shading.palette.at(shade as f64 / (SHADES - 1) as f64));
+        let colours: Vec<_> = shades.map(|paint| paint.colour).chain([EDGE]).collect();
         let mut dots = vec![Vec::new(); colours.len()];
         for (node, (at, _)) in (0..self.node_count())
             .map(|node| (node, projection.node(node)))
             .filter(|(_, (_, is_in_view))| *is_in_view)
         {
-            // Shades go in eights, since each one is a pass over the picture.
             let shade = index(
                 distances
                     .and_then(|distances| distances.get(node).copied())
                     .unwrap_or(f64::INFINITY),
-            ) / 8
-                * 8;
+            );
             dots[usize::from(shade)].push(vec![at, at]);
         }
         for (lines, colour) in dots.into_iter().zip(colours).filter(|(lines, _)| !lines.is_empty())

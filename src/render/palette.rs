@@ -1,16 +1,18 @@
 //! Colours for values from 0 to 1.
 
 use std::str::FromStr;
+use std::sync::LazyLock;
 
-use colorgrad::{BlendMode, Gradient, GradientBuilder, LinearGradient, preset};
+use colorgrad::{Color, Gradient};
 
 use crate::error::{Error, Result};
-use crate::grid::Colour;
+use crate::grid::{Colour, Paint};
 
-/// With walls, ground and markings, this many shades fit a palette of 256.
-pub(super) const SHADES: usize = 240;
+/// Four to each step of a table of 256, so that even a poster shows no bands.
+pub(super) const TINTS: usize = 1021;
 
-/// A run of colours from near to far. It parses from a name, or from CSS colours with commas between.
+/// A run of colours from near to far. It parses from a name, or from CSS colours with commas between,
+/// which may be transparent.
 ///
 /// ```
 /// use isofront::Palette;
@@ -19,52 +21,54 @@ pub(super) const SHADES: usize = 240;
 /// assert!("gold, #c0392b, navy".parse::<Palette>().is_ok());
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Palette(pub(super) Vec<Colour>);
+pub struct Palette(pub(super) Vec<Paint>);
 
 type Recipe = fn() -> Palette;
 
-const NAMED: [(&str, Recipe); 14] = [
+const OWN: [(&str, Recipe); 4] = [
     ("isofront", Palette::default),
     ("diverging", Palette::diverging),
     ("violet", Palette::violet),
-    ("viridis", || Palette::sampled(&preset::viridis())),
-    ("magma", || Palette::sampled(&preset::magma())),
-    ("inferno", || Palette::sampled(&preset::inferno())),
-    ("plasma", || Palette::sampled(&preset::plasma())),
-    ("cividis", || Palette::sampled(&preset::cividis())),
-    ("turbo", || Palette::sampled(&preset::turbo())),
-    ("spectral", || Palette::sampled(&preset::spectral())),
-    ("rainbow", || Palette::sampled(&preset::rainbow())),
-    ("sinebow", || Palette::sampled(&preset::sinebow())),
-    ("blues", || Palette::sampled(&preset::blues())),
-    ("greys", || Palette::sampled(&preset::greys())),
+    ("sinebow", || Palette::sampled(|share| colorgrad::preset::sinebow().at(share))),
 ];
+
+/// Each name that Matplotlib has too, and its stops in hexadecimal.
+fn tables() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let lines = include_str!("palettes.txt").lines();
+    lines.filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(' '))
+}
 
 impl Default for Palette {
     /// Green to violet.
     fn default() -> Self {
-        Self::through(&[0x8be86b, 0x2fcb9b, 0x1ba3cf, 0x4a6fe0, 0x8a3fd1])
+        static DEFAULT: LazyLock<Palette> =
+            LazyLock::new(|| Palette::through(&[0x8be86b, 0x2fcb9b, 0x1ba3cf, 0x4a6fe0, 0x8a3fd1]));
+        DEFAULT.clone()
     }
 }
 
 impl Palette {
     /// The names that parse.
     pub fn names() -> impl Iterator<Item = &'static str> {
-        NAMED.iter().map(|&(name, _)| name)
+        OWN.iter().map(|&(name, _)| name).chain(tables().map(|(name, _)| name))
     }
 
     /// Blends evenly through two or more colours.
     pub fn from_colours(colours: &[Colour]) -> Result<Self> {
-        if colours.len() < 2 {
+        Self::from_paints(&colours.iter().copied().map(Paint::from).collect::<Vec<_>>())
+    }
+
+    /// As [`Palette::from_colours`], with opacities.
+    pub fn from_paints(paints: &[Paint]) -> Result<Self> {
+        if paints.len() < 2 {
             return Err(Error::invalid("a palette needs two colours or more"));
         }
-        let stops: Vec<_> = colours
-            .iter()
-            .map(|&Colour([r, g, b])| colorgrad::Color::from_rgba8(r, g, b, 255))
-            .collect();
-        let gradient =
-            GradientBuilder::new().colors(&stops).mode(BlendMode::Oklab).build::<LinearGradient>();
-        Ok(Self::sampled(&gradient.map_err(Error::invalid)?))
+        Ok(Self::blended(paints, Color::interpolate_oklab))
+    }
+
+    /// The paint at a share of the way along, from 0 to 1.
+    pub fn at(&self, share: f64) -> Paint {
+        self.0[((share * (TINTS - 1) as f64 + 0.5) as usize).min(TINTS - 1)]
     }
 
     /// Green below zero, white at it and violet above.
@@ -78,16 +82,25 @@ impl Palette {
     }
 
     fn through(stops: &[u32]) -> Self {
-        Self::from_colours(&stops.iter().map(|&rgb| Colour::hex(rgb)).collect::<Vec<_>>())
-            .expect("the built-in palettes have several stops")
+        let stops: Vec<_> = stops.iter().map(|&rgb| Colour::hex(rgb).into()).collect();
+        Self::blended(&stops, Color::interpolate_oklab)
     }
 
-    fn sampled(gradient: &impl Gradient) -> Self {
-        Self(
-            (0..SHADES)
-                .map(|i| Colour::from_gradient(&gradient.at(i as f32 / (SHADES - 1) as f32)))
-                .collect(),
-        )
+    fn blended(stops: &[Paint], blend: fn(&Color, &Color, f32) -> Color) -> Self {
+        // As in CSS, what is wholly clear has no colour of its own to add.
+        let stop = |own: Paint, other: Paint| {
+            let Colour([r, g, b]) = if own.alpha == 0 { other.colour } else { own.colour };
+            Color::from_rgba8(r, g, b, own.alpha)
+        };
+        Self::sampled(|share| {
+            let along = share * (stops.len() - 1) as f32;
+            let i = (along as usize).min(stops.len() - 2);
+            blend(&stop(stops[i], stops[i + 1]), &stop(stops[i + 1], stops[i]), along - i as f32)
+        })
+    }
+
+    fn sampled(at: impl Fn(f32) -> Color) -> Self {
+        Self((0..TINTS).map(|i| Paint::from_css(&at(i as f32 / (TINTS - 1) as f32))).collect())
     }
 }
 
@@ -96,12 +109,20 @@ impl FromStr for Palette {
 
     fn from_str(text: &str) -> Result<Self> {
         if text.contains(',') {
-            return Self::from_colours(
-                &text.split(',').map(str::parse).collect::<Result<Vec<_>>>()?,
-            );
+            // The commas in `rgb(0, 0, 0)` part nothing.
+            let mut depth = 0;
+            let stops = text.split(|c| {
+                depth += i32::from(c == '(') - i32::from(c == ')');
+                c == ',' && depth == 0
+            });
+            return Self::from_paints(&stops.map(str::parse).collect::<Result<Vec<_>>>()?);
         }
-        if let Some((_, recipe)) = NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)) {
+        if let Some((_, recipe)) = OWN.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)) {
             return Ok(recipe());
+        }
+        if let Some((_, table)) = tables().find(|(name, _)| name.eq_ignore_ascii_case(text)) {
+            let stops = table.split(' ').map(|hex| format!("#{hex}").parse());
+            return Ok(Self::blended(&stops.collect::<Result<Vec<_>>>()?, Color::interpolate_rgb));
         }
         let names = Self::names().collect::<Vec<_>>().join(", ");
         Err(Error::invalid(format!(

@@ -3,9 +3,10 @@
 use tiny_skia::PathBuilder;
 
 use super::chart::{Axis, Chart};
-use super::ticks::{round_step, ticks};
+use super::text::Align;
+use super::ticks::ticks;
 use super::{Figure, Lines, theme};
-use crate::grid::{Colour, Size, simplify};
+use crate::grid::{Colour, Point, Size, round_step, simplify};
 use crate::terrain::Walk;
 
 impl Walk {
@@ -29,8 +30,9 @@ impl Walk {
             title: format!("height ({unit})"),
         };
         let amount = |value: f64| super::ticks::label(value, step / 100.0);
+        let time = self.time_in_words().map_or(String::new(), |time| format!(", in {time}"));
         let title = format!(
-            "Up {} {unit}, down {} {unit}, steepest step {:.1}°",
+            "Up {} {unit}, down {} {unit}, steepest step {:.1}°{time}",
             amount(self.ascent()),
             amount(self.descent()),
             self.steepest().to_degrees()
@@ -52,7 +54,26 @@ impl Walk {
         chart.figure.fill(ground.finish(), Colour::hex(0xdcd2f5));
         let ends = [(line[0], theme::START), (line[line.len() - 1], theme::END)];
         chart.figure.stroke(Lines::new("profile", vec![line], 2.5, Colour::hex(0x6a2fc1)));
+        self.mark_times(&mut chart);
         ends.into_iter().for_each(|(end, colour)| chart.figure.pin(end, 8.0, colour));
         chart.figure
+    }
+
+    /// Marks where a hiker is at round times.
+    fn mark_times(&self, chart: &mut Chart) {
+        let Some(total) = self.time().filter(|_| self.is_hike) else { return };
+        let (unit, name) = if total > 7200.0 { (3600.0, "h") } else { (60.0, "min") };
+        for (value, label) in ticks((0.0, total / unit), 7.0).into_iter().skip(1) {
+            let reached = self.times().partition_point(|&time| time < value * unit);
+            let Some(&(distance, height)) = self.profile().get(reached) else { continue };
+            let at = chart.place(distance, height);
+            chart.figure.disc(at, 4.5, theme::TEXT);
+            chart.figure.label(
+                &format!("{label} {name}"),
+                at - Point::new(0.0, 20.0),
+                14.0,
+                Align::Centre,
+            );
+        }
     }
 }

@@ -2,42 +2,66 @@
 
 use bytemuck::Pod;
 
-use crate::grid::{Colour, Grid, Size};
+use crate::grid::{Colour, Grid, Paint, Size};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Raster {
-    /// A third of the memory and far quicker to compress, but edges cannot be softened.
+    /// A third of the memory, and far quicker to compress.
     Indexed {
         indices: Grid<u8>,
         palette: Vec<Colour>,
     },
     Colours(Grid<Colour>),
+    Translucent(Grid<Paint>),
 }
 
 /// A pixel that can be painted on.
 pub(super) trait Dot: Pod + Send + Sync {
-    fn paint(&mut self, ink: Self, cover: u8);
-}
+    type Ink: Sync;
 
-impl Dot for u8 {
-    #[inline]
-    fn paint(&mut self, ink: Self, cover: u8) {
-        *self = if cover >= 112 { ink } else { *self };
-    }
+    fn paint(&mut self, ink: &Self::Ink, cover: u8);
 }
 
 impl Dot for Colour {
+    type Ink = Colour;
+
     #[inline]
-    fn paint(&mut self, ink: Self, cover: u8) {
-        *self = self.under(ink, cover);
+    fn paint(&mut self, ink: &Colour, cover: u8) {
+        *self = self.under(*ink, cover);
+    }
+}
+
+impl Dot for Paint {
+    type Ink = Colour;
+
+    #[inline]
+    fn paint(&mut self, ink: &Colour, cover: u8) {
+        *self = self.mixed((*ink).into(), cover);
     }
 }
 
 impl Raster {
+    /// Has `fill` paint each row, on several threads.
+    pub(super) fn painted(
+        size: Size,
+        is_opaque: bool,
+        fill: impl Fn(usize, &mut [Paint]) + Sync,
+    ) -> Self {
+        if !is_opaque {
+            return Self::Translucent(Grid::from_rows(size, fill));
+        }
+        let scratch = || vec![Paint::default(); size.width];
+        Self::Colours(Grid::from_rows_with(size, scratch, |paints, y, row| {
+            fill(y, paints);
+            row.iter_mut().zip(paints.iter()).for_each(|(slot, paint)| *slot = paint.colour);
+        }))
+    }
+
     pub fn size(&self) -> Size {
         match self {
             Self::Indexed { indices, .. } => indices.size(),
             Self::Colours(colours) => colours.size(),
+            Self::Translucent(paints) => paints.size(),
         }
     }
 
@@ -56,21 +80,23 @@ impl Raster {
                 Self::Indexed { indices: repeat(&indices, factor), palette }
             }
             Self::Colours(colours) => Self::Colours(repeat(&colours, factor)),
+            Self::Translucent(paints) => Self::Translucent(repeat(&paints, factor)),
         }
     }
 
+    /// As it looks on white.
     pub fn into_colours(self) -> Grid<Colour> {
         match self {
             Self::Indexed { indices, palette } => indices.map(|index| palette[usize::from(index)]),
             Self::Colours(colours) => colours,
+            Self::Translucent(paints) => paints.map(Paint::on_white),
         }
     }
-}
 
-/// The colour's place in the palette, to which it is added if there is room. GIF keeps the last place.
-pub(super) fn index_of(palette: &mut Vec<Colour>, colour: Colour) -> u8 {
-    if !palette.contains(&colour) && palette.len() < 255 {
-        palette.push(colour);
+    pub(super) fn into_paints(self) -> Grid<Paint> {
+        match self {
+            Self::Translucent(paints) => paints,
+            opaque => opaque.into_colours().map(Paint::from),
+        }
     }
-    (0..palette.len()).min_by_key(|&index| palette[index].difference(colour)).unwrap_or(0) as u8
 }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::canvas::Frame;
-use super::{Canvas, Figure, Lines, Style, standoff, theme};
+use super::frame::Frame;
+use super::{Canvas, Figure, Lines, Style, theme};
 use crate::grid::Point;
 use crate::solve::Field;
+use crate::trace::clear_of_walls;
 
 /// With more single sources than this, pins would hide the field.
 const MOST_PINS: usize = 200;
@@ -48,7 +49,7 @@ impl Canvas<'_> {
                 .field
                 .filter(|field| width >= 3.0 && fits && !field.walls().is_empty())
             {
-                Some(field) => standoff::clear_of_walls(
+                Some(field) => clear_of_walls(
                     points,
                     field.walls(),
                     field.free(),
@@ -70,10 +71,13 @@ impl Canvas<'_> {
         }
         let keep_off = self
             .field
-            .filter(|_| fits && frame.zoom >= 1.0 && !self.paths.is_empty())
-            .map(|field| match frame.zoom as usize {
-                1 => field.shared_walls(),
-                factor => Arc::new(field.walls().enlarged(factor, frame.size)),
+            .filter(|_| fits && !frame.is_smooth && !self.paths.is_empty())
+            .map(|field| {
+                if frame.size == field.size() && frame.zoom == 1.0 {
+                    field.shared_walls()
+                } else {
+                    Arc::new(frame.mask(field.walls()))
+                }
             });
         Lines {
             casing,
@@ -82,14 +86,8 @@ impl Canvas<'_> {
         }
     }
 
-    /// Adds the route, the pins and, if the field shows, the legend.
-    pub(super) fn add_marks(
-        &self,
-        figure: &mut Figure,
-        frame: Frame,
-        route: Lines,
-        shows_field: bool,
-    ) {
+    /// Adds the route, the pins and the rings.
+    pub(super) fn add_marks(&self, figure: &mut Figure, frame: Frame, route: Lines) {
         if !route.lines.is_empty() {
             figure.stroke(route);
         }
@@ -118,10 +116,6 @@ impl Canvas<'_> {
             let ring =
                 (wanted * frame.zoom).clamp(radius, frame.size.longer_side() as f64 + radius);
             figure.circle(frame.place(pixel.centre()), ring, 0.4 * radius, theme::NOTICE);
-        }
-        if let Some((field, caption)) = self.field.zip(self.legend.as_ref()).filter(|_| shows_field)
-        {
-            figure.add_legend(&self.shading(field), caption);
         }
     }
 }

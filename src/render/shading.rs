@@ -1,13 +1,7 @@
 //! Which shade of a palette stands for which value.
 
-use super::palette::{Palette, SHADES};
-use super::{Raster, theme};
-use crate::grid::{Colour, Grid};
-
-/// Indices that follow the palette's own.
-pub(super) const UNREACHED: u8 = SHADES as u8;
-pub(super) const WALL: u8 = UNREACHED + 1;
-pub(super) const SOURCE: u8 = UNREACHED + 2;
+use super::palette::{Palette, TINTS};
+use crate::grid::Paint;
 
 #[derive(Clone, Debug)]
 pub(super) struct Shading {
@@ -18,19 +12,31 @@ pub(super) struct Shading {
     pub is_diverging: bool,
     /// The width of flat bands of colour.
     pub band: Option<f64>,
-    /// The distance in which the palette runs out and back.
+    /// The change of value over which one band turns into the next.
+    pub softness: f64,
+    /// The distance in which the palette runs out and back, and the share of that to start at.
     pub period: Option<f64>,
+    pub phase: f64,
 }
 
 impl Shading {
     pub fn linear(palette: Palette, range: (f64, f64)) -> Self {
-        Self { palette, range, is_diverging: false, band: None, period: None }
+        Self {
+            palette,
+            range,
+            is_diverging: false,
+            band: None,
+            softness: 0.0,
+            period: None,
+            phase: 0.0,
+        }
     }
 
-    /// The index for each value, in a form that a loop can do in SIMD lanes.
-    pub fn indexer(&self) -> impl Fn(f64) -> u8 + Sync + use<> {
-        const LAST: f64 = (SHADES - 1) as f64;
-        let ((low, high), band, period) = (self.range, self.band, self.period);
+    /// Which of `count` shades each value gets, in a form that a loop can do in SIMD lanes. A value
+    /// that is not finite gets `count` itself.
+    pub fn indexer(&self, count: usize) -> impl Fn(f64) -> u16 + Sync + use<> {
+        let Self { range: (low, high), band, period, phase, .. } = *self;
+        let (last, per_softness) = ((count - 1) as f64, 1.0 / self.softness.max(1e-300));
         let per = |span: f64| if span > 0.0 { 1.0 / span } else { 0.0 };
         let (origin, at_origin, below, above) = if self.is_diverging {
             (0.0, 0.5, 0.5 * per(-low), 0.5 * per(high))
@@ -39,30 +45,31 @@ impl Shading {
         };
         #[inline(always)]
         move |value| {
-            let banded = band.map_or(value, |band| ((value / band).floor() + 0.5) * band) - origin;
-            let share = match period {
-                Some(period) => 2.0 * (banded / period - (banded / period + 0.5).floor()).abs(),
+            let middle = |band: f64| {
+                let edge = (value / band + 0.5).floor() * band;
+                edge + band * ((value - edge + 1e-9 * band) * per_softness).clamp(-0.5, 0.5)
+            };
+            let banded = band.map_or(value, middle) - origin;
+            let share = match period.map(|period| banded / period - phase) {
+                Some(turns) => 2.0 * (turns - (turns + 0.5).floor()).abs(),
                 None => at_origin + banded * if banded < 0.0 { below } else { above },
             };
             let shade =
-                if share > 0.0 { if share < 1.0 { share * LAST } else { LAST } } else { 0.0 };
+                if share > 0.0 { if share < 1.0 { share * last } else { last } } else { 0.0 };
             // Adding 2⁵² leaves the rounded number in the lowest bits.
-            (if value.abs() < f64::INFINITY { shade } else { f64::from(UNREACHED) }
-                + (1u64 << 52) as f64)
-                .to_bits() as u8
+            (if value.abs() < f64::INFINITY { shade } else { last + 1.0 } + (1u64 << 52) as f64)
+                .to_bits() as u16
         }
     }
 
-    pub fn colours(&self) -> Vec<Colour> {
-        self.palette
-            .0
-            .iter()
-            .copied()
-            .chain([theme::UNREACHED, theme::WALL, theme::PAPER])
-            .collect()
+    /// The paint for each value, with `unreached` for those that are not finite.
+    pub fn painter(&self, unreached: impl Into<Paint>) -> impl Fn(f64) -> Paint + Sync {
+        let (index, unreached) = (self.indexer(TINTS), unreached.into());
+        #[inline(always)]
+        move |value| self.palette.0.get(usize::from(index(value))).copied().unwrap_or(unreached)
     }
 
-    pub fn raster(&self, indices: Grid<u8>) -> Raster {
-        Raster::Indexed { indices, palette: self.colours() }
+    pub fn is_opaque(&self) -> bool {
+        self.palette.0.iter().all(|paint| paint.is_opaque())
     }
 }

@@ -1,9 +1,10 @@
 //! A volume as three slices through one voxel, with its paths as they are seen along each axis.
 
-use super::canvas::Frame;
+use super::draw::Moment;
+use super::frame::Frame;
 use super::text::Align;
-use super::{Canvas, Figure, Lines, theme};
-use crate::grid::{Cell, Path, Picture, Pixel, Point, Size};
+use super::{Canvas, Figure, Lines, Style, theme};
+use crate::grid::{Bounds, Cell, Path, Picture, Pixel, Point, Size};
 use crate::solve::Field;
 
 /// The slices are enlarged until together they are about this wide.
@@ -15,20 +16,20 @@ impl Canvas<'_> {
     pub(super) fn slices(&self, field: &Field) -> Figure {
         let (shape, focus) = (field.shape(), self.focus(field));
         let [width, height, depth] = shape.sides();
-        let zoom =
-            (COMFORTABLE / (2 * width + height)).min(COMFORTABLE / 2 / height.max(depth)).max(1);
+        let room = self.width.unwrap_or(COMFORTABLE);
+        let zoom = (room / (2 * width + height)).min(room / 2 / height.max(depth)).max(1);
         let mut figure = Figure::blank(0, 0);
         for (axis, across, down) in [(2, 0, 1), (1, 0, 2), (0, 1, 2)] {
             let slice = field.slice(axis, focus[axis]);
-            let frame =
-                Frame { zoom: zoom as f64, corridor: None, size: slice.size().enlarged(zoom) };
+            let frame = Frame::enlarged(Bounds::whole(slice.size()), zoom, None);
             let blank = Picture::from_ink(slice.walls().clone());
             let mut canvas = self.clone().interval(self.step(field));
-            (canvas.picture, canvas.field, canvas.style) = (&blank, Some(&slice), None);
+            (canvas.picture, canvas.field, canvas.style) = (&blank, Some(&slice), Some(Style::Map));
+            (canvas.unknown, canvas.too_narrow) = (None, None);
             (canvas.paths, canvas.notices, canvas.legend) = (Vec::new(), Vec::new(), None);
 
             let corner = Pixel::new(figure.size.width + MARGIN, MARGIN + 2 * CAPTION as usize);
-            figure.place(canvas.draw(frame), corner);
+            figure.place(canvas.draw(frame, Moment::Finished(0.0)), corner);
             let place =
                 |at: [f64; 3]| corner.centre() + frame.place(Point::new(at[across], at[down]));
             self.paths.iter().for_each(|path| add_path(&mut figure, path, place));

@@ -13,7 +13,12 @@ use crate::grid::{Grid, Point};
 const BAND: usize = 16;
 const LANES: usize = 16;
 
-pub(super) fn paint<T: Dot>(pixels: &mut Grid<T>, lines: &Lines, ink: T, casing_ink: T) {
+pub(super) fn paint<T: Dot>(
+    pixels: &mut Grid<T>,
+    lines: &Lines,
+    ink: &T::Ink,
+    casing_ink: &T::Ink,
+) {
     let size = pixels.size();
     let core = lines.width as f32 / 2.0 + 0.5;
     let reach = core + lines.casing.map_or(0.0, |(_, width)| width as f32);
@@ -38,7 +43,7 @@ pub(super) fn paint<T: Dot>(pixels: &mut Grid<T>, lines: &Lines, ink: T, casing_
         touched: Vec::new(),
         blocks,
     };
-    let brush = Brush { core, reach, strength, ink, casing_ink };
+    let brush = Brush::<T> { core, reach, strength, ink, casing_ink };
     let paint_band =
         |nearest: &mut Nearest, (band, (rows, segments)): (usize, (&mut [T], Vec<Segment>))| {
             let top = band * BAND;
@@ -60,16 +65,16 @@ pub(super) fn paint<T: Dot>(pixels: &mut Grid<T>, lines: &Lines, ink: T, casing_
     tasks.filter(|(_, (_, segments))| !segments.is_empty()).for_each_init(scratch, paint_band);
 }
 
-struct Brush<T> {
+struct Brush<'a, T: Dot> {
     /// How far from the line its own ink reaches, and how far its casing's.
     core: f32,
     reach: f32,
     strength: f32,
-    ink: T,
-    casing_ink: T,
+    ink: &'a T::Ink,
+    casing_ink: &'a T::Ink,
 }
 
-impl<T: Dot> Brush<T> {
+impl<T: Dot> Brush<'_, T> {
     /// Paints sixteen pixels by their squared distances from the line, but for those that are `barred`.
     #[inline(always)]
     fn paint<S: Simd>(&self, simd: S, dots: &mut [T], squares: [f32; LANES], barred: u64) {

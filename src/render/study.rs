@@ -1,137 +1,113 @@
-//! Pictures of error: a map for each method, and a plot of convergence.
+//! A map of each method's error, all on one scale.
 
-use super::chart::{Axis, Chart, EM};
-use super::shading::{Shading, WALL};
+use super::cells;
+use super::frame::Frame;
+use super::shading::Shading;
 use super::text::Align;
-use super::ticks::label;
-use super::{Figure, Lines, Palette};
-use crate::accuracy::{Convergence, Measurement, Study};
-use crate::grid::{Colour, Grid, Pixel, Point, Size};
+use super::ticks::{briefly, label};
+use super::{Figure, Palette, Raster, theme};
+use crate::accuracy::{Measurement, Study};
+use crate::grid::{Bounds, Grid, Pixel, Point};
 
 /// The longer side of each map, when there is one and when there are several.
 const SIDES: [usize; 2] = [760, 500];
+const MARGIN: usize = 16;
 const MOST_IN_A_ROW: usize = 3;
-const INKS: [Colour; 5] = [
-    Colour::hex(0x8a3fd1),
-    Colour::hex(0x0a9e4a),
-    Colour::hex(0xe07b00),
-    Colour::hex(0x1b7fcf),
-    Colour::hex(0xe8194b),
-];
+/// Smaller errors are only rounding, which must not be blown up.
+const ROUNDING: f64 = 1e-6;
+/// If the methods' largest errors differ by more than this factor, the scale is logarithmic.
+const MOST_LINEAR: f64 = 20.0;
+
+struct Scale {
+    shading: Shading,
+    is_logarithmic: bool,
+}
+
+impl Scale {
+    fn of(all: &[Measurement]) -> Self {
+        let largest = || all.iter().map(|found| found.max).filter(|&max| max > ROUNDING);
+        let (least, most) =
+            (largest().fold(f64::MAX, f64::min), largest().fold(ROUNDING, f64::max));
+        let is_logarithmic = most > MOST_LINEAR * least;
+        let range =
+            if is_logarithmic { (least.log10().floor() - 1.0, most.log10()) } else { (0.0, most) };
+        Self { shading: Shading::linear(Palette::violet(), range), is_logarithmic }
+    }
+
+    fn place(&self, error: f64) -> f64 {
+        if self.is_logarithmic { error.abs().max(f64::MIN_POSITIVE).log10() } else { error.abs() }
+    }
+}
 
 impl Study {
-    /// The methods side by side, each white where it is right and violet where it is most wrong.
+    /// The methods side by side on one scale, white where they are right and violet where most wrong.
     pub fn figure(&self) -> Figure {
-        let count = self.measurements().len();
+        let (count, scale) = (self.measurements().len(), Scale::of(self.measurements()));
         let (mut figure, columns) =
             (Figure::blank(1, 1), if count == 4 { 2 } else { MOST_IN_A_ROW });
         for (i, measurement) in self.measurements().iter().enumerate() {
-            let panel = self.panel(measurement, SIDES[usize::from(count > 1)]);
+            let panel = self.panel(measurement, &scale, SIDES[usize::from(count > 1)]);
             let corner =
                 Pixel::new(i % columns * panel.size.width, i / columns * panel.size.height);
             figure.place(panel, corner);
         }
+        let caption = if self.problem.has_speeds() { "error in the time" } else { "error (px)" };
+        let (low, high) = scale.shading.range;
+        let decades = (low as i32..=high.floor() as i32)
+            .map(|power| (f64::from(power), label(10f64.powi(power), 10f64.powi(power))));
+        match scale.is_logarithmic {
+            true => figure.add_scale(&scale.shading, caption, |_| decades.clone().collect()),
+            false => figure.add_legend(&scale.shading, caption),
+        }
         figure
     }
 
-    fn panel(&self, measurement: &Measurement, side: usize) -> Figure {
-        const MARGIN: usize = 16;
+    fn panel(&self, measurement: &Measurement, scale: &Scale, side: usize) -> Figure {
         let Measurement { method, errors, max, mean, .. } = measurement;
-        // Rounding must not be blown up to look like error.
-        let shading = Shading::linear(Palette::violet(), (0.0, max.max(1e-6)));
-        let (index, zoom) = (shading.indexer(), side as f64 / errors.size().longer_side() as f64);
-        let scaled = |pixels: usize| ((pixels as f64 * zoom) as usize).max(1);
-        let shades = Grid::from_fn(
-            Size { width: scaled(errors.size().width), height: scaled(errors.size().height) },
-            |at| {
-                let pixel = errors.size().clamp(
-                    (at.centre() + Point::new(0.5, 0.5)) * (1.0 / zoom) - Point::new(0.5, 0.5),
-                );
-                if self.problem.walls().get(pixel) { WALL } else { index(errors[pixel].abs()) }
-            },
-        );
-        let mut panel = Figure::blank(shades.size().width.max(400) + 2 * MARGIN, 0);
-        let corner = Pixel::new((panel.size.width - shades.size().width) / 2, 3 * MARGIN);
-        let size = shades.size();
-        panel.place(Figure::of(shading.raster(shades)), corner);
-        panel.frame(corner.centre(), size);
-        let digits = |value: f64| {
-            if value < 1e-9 {
-                "0".into()
+        let (size, paint) = (errors.size(), scale.shading.painter(theme::UNREACHED));
+        let is_tiny = cells::is_tiny(size);
+        let side = if is_tiny {
+            side.max(44 * size.longer_side()) / size.longer_side() * size.longer_side()
+        } else {
+            side
+        };
+        let frame = Frame::enlarged(Bounds::whole(size), 1, None)
+            .at_width((size.width * side / size.longer_side()).max(1));
+        let colour = |at: Pixel| {
+            if self.problem.walls().get(at) {
+                theme::WALL
             } else {
-                label(value, 10f64.powf(value.log10().floor() - 2.0))
+                paint(scale.place(errors[at])).colour
             }
         };
-        let title = format!("{method}: largest {}, mean {}", digits(*max), digits(*mean));
+
+        let mut panel = Figure::blank(
+            frame.size.width.max(400) + 2 * MARGIN,
+            3 * MARGIN + frame.size.height + 4,
+        );
+        let corner = Pixel::new((panel.size.width - frame.size.width) / 2, 3 * MARGIN);
+        let pixels = Grid::from_fn(frame.size, |at| colour(frame.pixel_under(at)));
+        panel.place(Figure::of(Raster::Colours(pixels)), corner);
+        if is_tiny {
+            panel.rule_cells(corner.centre(), frame);
+            for at in size.pixels() {
+                let error = (errors[at] * 1000.0).round() / 1000.0;
+                panel.write_value(
+                    error,
+                    corner.centre() + frame.place(at.centre()),
+                    frame.zoom,
+                    colour(at),
+                );
+            }
+        }
+        panel.frame(corner.centre(), frame.size);
+        let title = format!("{method}: largest {}, mean {}", briefly(*max), briefly(*mean));
         panel.text(
             &title,
             Point::new(panel.size.width as f64 / 2.0, 1.6 * MARGIN as f64),
             17.0,
             Align::Centre,
         );
-        panel.add_legend(&shading, "error (px)");
         panel
-    }
-}
-
-impl Convergence {
-    /// A log-log plot of each method's mean error, with its fitted order.
-    pub fn figure(&self) -> Figure {
-        let plotted = || {
-            self.series()
-                .iter()
-                .filter(|series| series.order().is_some())
-                .flat_map(|series| &series.errors)
-        };
-        let (least, most) = plotted()
-            .map(|(_, [_, mean, _])| mean.log10())
-            .fold((f64::MAX, f64::MIN), |(low, high), log| (low.min(log), high.max(log)));
-        let decades = if least <= most { (least.floor(), most.floor() + 1.0) } else { (-1.0, 0.0) };
-        let powers = (decades.0 as i32..=decades.1 as i32)
-            .map(|power| (f64::from(power), label(10f64.powi(power), 10f64.powi(power))));
-        let widths = self.series().first().into_iter().flat_map(|series| &series.errors);
-        let ticks: Vec<_> =
-            widths.map(|(width, _)| ((*width as f64).log10(), width.to_string())).collect();
-        let range = (
-            ticks.first().map_or(0.0, |tick| tick.0) - 0.06,
-            ticks.last().map_or(1.0, |tick| tick.0) + 0.06,
-        );
-        let across = Axis { range, ticks, title: "pixels across the grid".into() };
-        let up = Axis {
-            range: decades,
-            ticks: powers.collect(),
-            title: "mean error, in pixels of the given grid".into(),
-        };
-
-        let mut chart = Chart::new(
-            "How the error falls as the grid is refined",
-            (900, 560),
-            12.0 * EM,
-            across,
-            up,
-        );
-        for (row, (series, ink)) in self.series().iter().zip(INKS.into_iter().cycle()).enumerate() {
-            let finding = series.order().map_or("no error".into(), |order| {
-                format!("order {}", label((order * 100.0).round() / 100.0, 0.01))
-            });
-            let key = chart.key_line(row);
-            chart.figure.disc(key, 0.35 * EM, ink);
-            chart.figure.text(
-                &format!("{}: {finding}", series.method),
-                key + Point::new(0.9 * EM, 0.0),
-                EM,
-                Align::Left,
-            );
-            if series.order().is_some() {
-                let points: Vec<_> = series
-                    .errors
-                    .iter()
-                    .map(|&(width, [_, mean, _])| chart.place((width as f64).log10(), mean.log10()))
-                    .collect();
-                points.iter().for_each(|&point| chart.figure.disc(point, 0.3 * EM, ink));
-                chart.figure.stroke(Lines::new("series", vec![points], 2.5, ink));
-            }
-        }
-        chart.figure
     }
 }

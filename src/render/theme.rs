@@ -4,6 +4,8 @@ use crate::grid::Colour;
 
 pub(super) const WALL: Colour = Colour::hex(0x171a2b);
 pub(super) const UNREACHED: Colour = Colour::hex(0xeceef3);
+pub(super) const UNKNOWN: Colour = Colour::hex(0xa9aebd);
+pub(super) const TOO_NARROW: Colour = Colour::hex(0xfbdcb4);
 pub(super) const PAPER: Colour = Colour::WHITE;
 pub(super) const TEXT: Colour = Colour::hex(0x2b2f42);
 /// A route over a coloured field, and one over the user's own picture.

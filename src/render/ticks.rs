@@ -1,11 +1,6 @@
 //! Round numbers for scales.
 
-/// The step of 1, 2 or 5 times a power of ten that cuts `span` into about `count` parts.
-pub(super) fn round_step(span: f64, count: f64) -> f64 {
-    let rough = if span > 0.0 && span.is_finite() { span / count } else { 1.0 };
-    let power = 10f64.powf(rough.log10().floor());
-    power * [1.0, 2.0, 5.0].into_iter().find(|factor| rough < 1.5 * factor * power).unwrap_or(10.0)
-}
+use crate::grid::round_step;
 
 /// About `count` round values from `low` to `high`, each with its label.
 pub(super) fn ticks((low, high): (f64, f64), count: f64) -> Vec<(f64, String)> {
@@ -23,6 +18,19 @@ pub(super) fn label(value: f64, step: f64) -> String {
         size => format!("{value:.*e}", (size.log10().floor() + decimals).clamp(0.0, 6.0) as usize),
     };
     text.replace('-', "−")
+}
+
+/// A value to three significant digits, with no needless zeros.
+pub(super) fn briefly(value: f64) -> String {
+    if value.abs() < 1e-9 {
+        return "0".into();
+    }
+    let text = label(value, 10f64.powf(value.abs().log10().floor() - 2.0));
+    if text.contains('.') && !text.contains('e') {
+        text.trim_end_matches('0').trim_end_matches('.').into()
+    } else {
+        text
+    }
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Terrain in three dimensions, with a depth buffer so that hills hide what is behind them.
 
-use super::relief::{Relief, lit};
+use super::light::lit;
+use super::relief::Relief;
 use super::text::Align;
 use super::{Figure, Lines, Palette, Raster, theme};
 use crate::error::{Error, Result, positive};

@@ -3,7 +3,7 @@
 use super::exact::{separable, transform};
 use super::moves::Moves;
 use super::{Problem, bottleneck};
-use crate::error::{Error, Result, not_negative};
+use crate::error::{Error, Result, not_negative, positive};
 use crate::grid::{Bounds, Cell, Grid, Lattice, Mask, Metric, Pixel};
 
 /// The place that limits how large a round body can make a trip.
@@ -14,6 +14,18 @@ pub struct Narrowest {
     pub radius: f64,
     /// Where a larger one sticks.
     pub pixel: Pixel,
+}
+
+/// Ground that a body only just fits on costs this much more, as in Nav2's planners.
+const PENALTY: f32 = 2.0;
+
+/// A wish to keep away from the walls, as Nav2's inflation layer has it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Inflation {
+    /// How far from a wall it is felt.
+    pub radius: f64,
+    /// The rate at which it falls with distance. By default it falls to a twentieth within its radius.
+    pub fall: Option<f64>,
 }
 
 /// The room round each pixel of a problem: the gap between its square and the nearest wall's.
@@ -87,7 +99,29 @@ impl Clearance {
     /// of corridors. The values of its field are costs, not distances.
     pub fn centred(&self) -> Result<Problem> {
         let side = self.problem.metric().cell.checked()?.shorter_side() as f32;
-        let pull = |room: f32| (1.0 + room / side).powi(2);
+        self.pulled(|room| (1.0 + room / side).powi(2))
+    }
+
+    /// As [`Clearance::centred`], but only near the walls, for a round body of this radius.
+    pub fn inflated(&self, radius: f64, inflation: Inflation) -> Result<Problem> {
+        let reach = positive("the inflation", inflation.radius)?;
+        if reach <= radius {
+            return Err(Error::invalid(format!(
+                "the inflation must reach further than the radius of {radius}"
+            )));
+        }
+        let fall = inflation
+            .fall
+            .map_or(Ok(3.0 / (reach - radius)), |fall| not_negative("its fall", fall))?;
+        let [radius, reach, fall] = [radius, reach, fall].map(|value| value as f32);
+        let dread =
+            |room: f32| if room < reach { (-fall * (room - radius).max(0.0)).exp() } else { 0.0 };
+        Self { problem: self.keeping(radius.into())?, ..self.clone() }
+            .pulled(|room| 1.0 / (1.0 + PENALTY * dread(room)))
+    }
+
+    /// The problem with its speeds multiplied by a function of the room.
+    fn pulled(&self, pull: impl Fn(f32) -> f32 + Sync) -> Result<Problem> {
         let problem = self.problem.clone().unlimited();
         let Some(speed) = self.problem.own_speed() else {
             return problem.speed(self.room.map(pull));

@@ -47,8 +47,8 @@ pub(crate) enum Costs<'a> {
     Lengths,
     /// Each is at least its step's length times this.
     AtLeast(f64),
-    /// Each is at least its step's length, and depends on these heights.
-    Heights(&'a [f64]),
+    /// Likewise, and it depends on these heights.
+    Heights(&'a [f64], f64),
 }
 
 /// The steps worth taking after each arrival, for each set of exits, when costs are lengths.
@@ -85,8 +85,7 @@ pub(crate) fn search<const N: usize>(
 ) -> Result<(Grid<f64>, Arrivals)> {
     let (least_slowness, canonical) = match costs {
         Costs::Lengths => (1.0, Some(&*CANONICAL)),
-        Costs::AtLeast(slowness) => (slowness, None),
-        Costs::Heights(_) => (1.0, None),
+        Costs::AtLeast(slowness) | Costs::Heights(_, slowness) => (slowness, None),
     };
     let (size, total, exits) = (setup.size(), setup.open.count(), moves.exits());
     let (mut distance_grid, mut arrival_grid) =
@@ -130,7 +129,7 @@ pub(crate) fn search<const N: usize>(
                     arrivals[to] = k as u8 + 1;
                     let ahead = to.wrapping_add_signed(3 * offsets[k]);
                     prefetch_index(&*distances, ahead);
-                    if let Costs::Heights(heights) = costs {
+                    if let Costs::Heights(heights, _) = costs {
                         prefetch_index(heights, ahead);
                     }
                 }

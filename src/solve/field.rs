@@ -4,11 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::Problem;
 use super::setup::{Seed, source_mask};
 use super::solution::{BackPointers, Solved, Values};
 use super::sources::Resolved;
 use super::tunnels::Exit;
+use super::{Method, Problem};
 use crate::error::Result;
 use crate::grid::{
     Buffer, Cell, Grid, Lattice, Mask, Metric, Pixel, Shape, Size, cached, rows_per_task,
@@ -28,6 +28,8 @@ pub struct Field {
     pub(super) limit: f64,
     /// Whether a straight line is the quickest way between points that see each other.
     pub(super) is_euclidean: bool,
+    /// What solved it, if the problem alone is enough to do that again.
+    pub(super) method: Option<Method>,
     pub(super) source_mask: OnceLock<Mask>,
     pub(super) range: OnceLock<(f64, f64)>,
 }
@@ -109,6 +111,7 @@ impl Field {
                 inside: self.sources.inside.as_ref().map(cut),
             },
             exits: Vec::new(),
+            method: None,
             solution: Solved { values, back_pointers: BackPointers::Gradient },
             source_mask: OnceLock::new(),
             range: self.range().into(),

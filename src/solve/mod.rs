@@ -24,6 +24,7 @@ mod setup;
 mod solution;
 mod sources;
 mod speed;
+mod steps;
 mod straight;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -32,7 +33,7 @@ mod tunnels;
 
 pub(crate) use bottleneck::bottleneck;
 pub(crate) use buckets::Buckets;
-pub use clearance::{Clearance, Narrowest};
+pub use clearance::{Clearance, Inflation, Narrowest};
 pub use field::Field;
 pub(crate) use level_set::LevelSet;
 pub use method::Method;
@@ -40,3 +41,4 @@ pub use problem::Problem;
 pub(crate) use queue::MinHeap;
 pub(crate) use setup::Setup;
 pub(crate) use solution::BackPointers;
+pub(crate) use steps::Step;

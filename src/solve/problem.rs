@@ -264,6 +264,22 @@ impl Problem {
         self.speeds.as_ref().map(|(values, range)| Speed { values: values.view(), range: *range })
     }
 
+    pub(crate) fn has_speeds(&self) -> bool {
+        self.speeds.is_some()
+    }
+
+    pub(crate) fn speed_at(&self, pixel: Pixel) -> f64 {
+        self.own_speed().map_or(1.0, |speed| speed.values.at(self.size().index(pixel)))
+    }
+
+    /// Its source, if that is one pixel.
+    pub(crate) fn only_source(&self) -> Option<Pixel> {
+        let Sources { seeds, shapes, ink: None, .. } = &self.sources else { return None };
+        let drawn = shapes.iter().flat_map(|(_, shapes)| shapes.pixels());
+        let mut all = seeds.iter().map(|seed| seed.pixel).chain(drawn);
+        all.next().filter(|_| all.next().is_none())
+    }
+
     pub(super) fn given_sources(&self) -> &Sources {
         &self.sources
     }

@@ -16,7 +16,7 @@ use crate::grid::NumbersRef;
 impl Problem {
     /// Computes the distance to every pixel. The result is the same for any number of threads.
     pub fn solve(&self, method: Method) -> Result<Field> {
-        self.solve_by(self.own_speed(), None, |setup| run(method, setup))
+        Ok(Field { method: Some(method), ..self.solve_with(|setup| run(method, setup))? })
     }
 
     /// As [`Problem::speed`] and then [`Problem::solve`], with speeds that are only borrowed.
@@ -96,6 +96,7 @@ impl Problem {
             sources,
             exits,
             solution,
+            method: None,
             source_mask: Default::default(),
             range: Default::default(),
         })

@@ -1,6 +1,6 @@
 //! A distance field from a map's sources.
 
-use super::ground::{Ground, Quantity, blame, walls_of};
+use super::ground::{Ground, Quantity, walls_of};
 use super::place::{Moved, Place};
 use super::timings::{Timings, timed};
 use crate::classify::Drawing;
@@ -41,6 +41,8 @@ pub struct FieldResult<'a> {
     pub field: Field,
     /// What they were measured from.
     pub sources: Sources,
+    /// The free ground on which the radius does not fit.
+    pub too_narrow: Option<Mask>,
     /// See [`Field::labels`].
     pub labels: Option<Grid<i32>>,
     /// See [`Field::flow`].
@@ -110,8 +112,7 @@ impl FieldTask {
             let Some(radius) = self.ground.radius else { return solve(&problem) };
             require_memory(12 * map.size().area())?;
             let stopped = speeds.map(|speeds| speeds.mask(|speed| speed == 0.0));
-            let problem =
-                stopped.map_or(Ok(problem.clone()), |walls| problem.with_walls(&walls))?;
+            let problem = stopped.iter().try_fold(problem.clone(), Problem::with_walls)?;
             solve(&Clearance::of(&problem).keeping(radius)?).map_err(|error| match error {
                 Error::OnWall(_) | Error::NoSource => Error::invalid(format!(
                     "{error}, once the walls have grown by the radius of {radius}"
@@ -133,14 +134,26 @@ impl FieldTask {
         });
         let mut quantity = self.ground.quantity(map);
         quantity.is_time |= speeds.is_some();
-        Ok(FieldResult { map, field, sources, labels, flow, flow_3d, quantity, timings })
+        let too_narrow = self.ground.radius.map(|_| problem.free().without(field.free()));
+        Ok(FieldResult {
+            map,
+            field,
+            sources,
+            too_narrow,
+            labels,
+            flow,
+            flow_3d,
+            quantity,
+            timings,
+        })
     }
 
     pub(super) fn problem(&self, map: &Map) -> Result<(Problem, Sources)> {
         let (mut problem, sources) = if self.signed { self.edge(map)? } else { self.places(map)? };
         if let Some(drawn) = &self.sources {
-            let blame = blame(drawn.file());
-            let ink = walls_of(drawn, self.ground.rule()).map_err(&blame)?;
+            map.require_under(drawn)?;
+            let blame = |error| drawn.blame(error);
+            let ink = walls_of(drawn, self.ground.rule()).map_err(blame)?;
             if ink.is_empty() {
                 return Err(blame(Error::invalid("it has no ink to be a source")));
             }

@@ -1,13 +1,12 @@
 //! How a map is read as ground, and how it is measured.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use super::place::Locator;
+use super::Speeds;
+use super::place::{Coordinates, Locator};
 use crate::classify::{Drawing, InkRule};
 use crate::error::{Error, Result};
-use crate::grid::{Cell, Mask, Numbers, Pixel, Unit};
+use crate::grid::{Cell, Mask, Pixel, Unit};
 use crate::maze::{End, Outside};
 use crate::progress::Progress;
 use crate::read::Map;
@@ -23,8 +22,8 @@ pub struct Ground {
     pub plain: bool,
     /// Whether the ground round a maze is in play.
     pub outside: Option<Outside>,
-    /// Whether points are in the map's own coordinates.
-    pub world: bool,
+    /// What points are in.
+    pub coordinates: Coordinates,
     /// How distances are computed.
     pub method: Method,
     /// With speeds, distances are times.
@@ -39,28 +38,6 @@ pub struct Ground {
     pub max_distance: Option<f64>,
     /// Who is told how the march is going.
     pub progress: Progress,
-}
-
-/// A speed for each pixel. Clones share their numbers.
-#[derive(Clone, Debug)]
-pub struct Speeds {
-    numbers: Arc<Numbers>,
-    /// To be named in errors.
-    file: Option<PathBuf>,
-}
-
-impl Speeds {
-    /// As [`Map::open`] and then [`Map::into_speeds`].
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let numbers = Map::open(&path)?.into_speeds().map_err(|error| error.in_file(&path))?;
-        Ok(Self { file: Some(path.as_ref().into()), ..numbers.into() })
-    }
-}
-
-impl From<Numbers> for Speeds {
-    fn from(numbers: Numbers) -> Self {
-        Self { numbers: Arc::new(numbers), file: None }
-    }
 }
 
 /// What a field's values are. It displays as a legend's caption.
@@ -93,15 +70,17 @@ pub(super) fn walls_of(map: &Map, rule: InkRule) -> Result<Mask> {
     Ok(map.walls().cloned().unwrap_or_else(|| Drawing::of(map.picture(), rule).ink().clone()))
 }
 
-/// Names the file, if there is one, of a second input that an error is about.
-pub(super) fn blame(file: Option<&Path>) -> impl Fn(Error) -> Error {
-    move |error| match file {
-        Some(file) => error.in_file(file),
-        None => error,
-    }
-}
-
 impl Ground {
+    /// The map to work on: this one, [placed](Speeds::place) by any speeds, or else the speeds' own.
+    pub fn map(&self, map: Option<Map>) -> Result<Map> {
+        match (map, &self.speeds) {
+            (Some(map), Some(speeds)) => speeds.place(map),
+            (Some(map), None) => Ok(map),
+            (None, Some(speeds)) => Ok(speeds.map().clone()),
+            (None, None) => Err(Error::invalid("there is no map, and there are no speeds")),
+        }
+    }
+
     pub(super) fn rule(&self) -> InkRule {
         if self.plain { InkRule::PLAIN } else { self.ink }
     }
@@ -119,7 +98,7 @@ impl Ground {
     }
 
     pub(super) fn locator<'a>(&self, map: &'a Map) -> Result<Locator<'a>> {
-        let mut locator = Locator::new(map.shape(), map.georeference(), self.world)?;
+        let mut locator = Locator::new(map.shape(), map.georeference(), self.coordinates)?;
         locator.fineness = map.fineness();
         Ok(locator)
     }
@@ -154,8 +133,9 @@ impl Ground {
         if let Some(unknown) = map.unknown() {
             problem = problem.avoiding(unknown)?;
         }
-        if let Some(Speeds { numbers, file }) = &self.speeds {
-            problem = problem.shared_speed(numbers.clone()).map_err(blame(file.as_deref()))?;
+        if let Some(speeds) = &self.speeds {
+            map.require_under(speeds.map())?;
+            problem = speeds.apply(problem)?;
         }
         if let Some(limit) = self.max_distance {
             problem = problem.max_distance(limit)?;

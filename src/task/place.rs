@@ -32,6 +32,18 @@ pub enum Coordinate {
     Percent(f64),
 }
 
+/// What the numbers of a point are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Coordinates {
+    /// A column and a row.
+    #[default]
+    Pixels,
+    /// The map's own coordinates.
+    World,
+    /// WGS 84 longitude and latitude.
+    LonLat,
+}
+
 /// A given point that was on a wall, and the free one that stood in for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Moved {
@@ -113,12 +125,21 @@ pub(super) struct Locator<'a> {
     pub fineness: f64,
     /// Present when numbers are map coordinates.
     world: Option<&'a Georeference>,
+    is_lonlat: bool,
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(shape: Shape, place: Option<&'a Georeference>, is_world: bool) -> Result<Self> {
-        let world = is_world.then(|| place.ok_or(Error::NoGeoreference)).transpose()?;
-        Ok(Self { size: shape.stacked(), shape, fineness: 1.0, world })
+    pub fn new(
+        shape: Shape,
+        place: Option<&'a Georeference>,
+        coordinates: Coordinates,
+    ) -> Result<Self> {
+        let (is_world, is_lonlat) =
+            (coordinates != Coordinates::Pixels, coordinates == Coordinates::LonLat);
+        let world = is_world
+            .then(|| place.ok_or(if is_lonlat { Error::NotOnGlobe } else { Error::NoGeoreference }))
+            .transpose()?;
+        Ok(Self { size: shape.stacked(), shape, fineness: 1.0, world, is_lonlat })
     }
 
     /// A point or a colour.
@@ -173,7 +194,9 @@ impl<'a> Locator<'a> {
         }
     }
 
-    fn on_map(self, at: Point, world: &Georeference) -> Result<Pixel> {
+    fn on_map(self, given: Point, world: &Georeference) -> Result<Pixel> {
+        let globe = self.is_lonlat.then(|| world.globe()).transpose()?;
+        let at = globe.as_ref().map_or(Ok(given), |globe| globe.world(given))?;
         // A longitude may be counted from either side.
         let turns: &[f64] =
             if world.unit() == crate::grid::Unit::Degrees { &[0.0, 360.0, -360.0] } else { &[0.0] };
@@ -181,8 +204,11 @@ impl<'a> Locator<'a> {
         let mut pixels = points.filter(|point| point.length().is_finite()).map(Point::pixel);
         pixels.find(|&pixel| self.size.contains(pixel)).ok_or_else(|| {
             let far = Point::new(self.size.width as f64 - 0.5, self.size.height as f64 - 0.5);
-            let [at, a, b] = [at, world.to_world(Point::new(-0.5, -0.5)), world.to_world(far)]
-                .map(|at| format!("{},{}", at.x, at.y));
+            let [a, b] = [Point::new(-0.5, -0.5), far].map(|corner| world.to_world(corner));
+            let as_given =
+                |at: Point| globe.as_ref().and_then(|globe| globe.lonlat(at).ok()).unwrap_or(at);
+            let [at, a, b] =
+                [given, as_given(a), as_given(b)].map(|at| format!("{},{}", at.x, at.y));
             Error::invalid(format!(
                 "the point {at} lies outside the map, whose corners are {a} and {b}"
             ))

@@ -8,10 +8,10 @@ use super::timings::{Timings, timed};
 use super::trip::{self, Trip};
 use crate::corridors::{Corridors, Difficulty};
 use crate::error::{Doubt, Result};
-use crate::grid::{Path, Pixel, require_memory};
+use crate::grid::{Mask, Path, Pixel, require_memory};
 use crate::maze::{Near, Outside, Sighting};
 use crate::read::Map;
-use crate::solve::{Clearance, Field, Method, Narrowest, Problem};
+use crate::solve::{Clearance, Field, Inflation, Method, Narrowest, Problem};
 
 /// What `isofront solve` does. The [crate's front page](crate) has an example.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +23,10 @@ pub struct SolveTask {
     pub to: Vec<Place>,
     /// Whether paths keep to the middle of corridors.
     pub centred: bool,
+    /// How far paths would like to keep from the walls, where they are not centred.
+    pub inflation: Option<Inflation>,
+    /// With this, each path is made of [waypoints](Field::waypoints) so far apart.
+    pub spacing: Option<f64>,
     /// Whether to count each maze's [`Difficulty`].
     pub difficulty: bool,
     /// See [`Hints::either_way`](crate::Hints::either_way).
@@ -68,6 +72,8 @@ pub struct Trips {
     pub unsolved: usize,
     /// The distance from the start.
     pub field: Field,
+    /// The free ground on which the radius does not fit.
+    pub too_narrow: Option<Mask>,
     /// Whether the ground round a maze was in play.
     pub outside: Outside,
     /// The given points that were on walls.
@@ -196,8 +202,17 @@ impl SolveTask {
         };
         let needs_middles = self.centred
             && (0..ends.len()).any(|i| distance(ends[i][1]).is_some() && ruler(i).is_none());
-        let middles =
-            needs_middles.then(|| room_in(&fitted)?.centred()?.solve(Method::Fmm)).transpose()?;
+        let wary = match (self.inflation.filter(|_| fits), &room) {
+            _ if needs_middles => Some(room_in(&fitted)?.centred()?),
+            (Some(inflation), Some(room)) => Some(room.inflated(radius.unwrap_or(0.0), inflation)?),
+            (Some(inflation), None) => Some(room_in(&problem)?.inflated(0.0, inflation)?),
+            (None, _) => None,
+        };
+        // Only paths are taken from this march, so it need go no further than their ends.
+        let reached = ends.iter().map(|&[_, end]| end).filter(|&end| distance(end).is_some());
+        let middles = wary
+            .map(|wary| reached.into_iter().try_fold(wary, Problem::stop_at)?.solve(Method::Fmm))
+            .transpose()?;
         timings.solve += began.elapsed().as_secs_f64();
 
         let is_opening = |at: Pixel| seen.is_some_and(|seen| seen.is_opening(at));
@@ -216,11 +231,16 @@ impl SolveTask {
                     distance(pixel).and_then(|_| middles.as_ref().unwrap_or(&field).trace(pixel))
                 }
             };
+            let spaced = |path: Path| match self.spacing {
+                Some(spacing) => middles.as_ref().unwrap_or(&field).waypoints(&path, spacing),
+                None => Ok(path),
+            };
+            let path = path.map(spaced).transpose()?;
             let narrowest = room
                 .as_ref()
                 .filter(|_| path.is_none())
                 .and_then(|room| room.narrowest(start, pixel));
-            Target {
+            Ok(Target {
                 start,
                 pixel,
                 path,
@@ -230,14 +250,17 @@ impl SolveTask {
                     .as_ref()
                     .filter(|_| self.difficulty)
                     .map(Corridors::difficulty),
-            }
+            })
         };
-        let targets = timed(&mut timings.trace, || ends.iter().enumerate().map(target).collect());
+        let targets = timed(&mut timings.trace, || {
+            ends.iter().enumerate().map(target).collect::<Result<_>>()
+        })?;
         Ok(Trips {
             start,
             targets,
             are_mazes: !others.is_empty(),
             unsolved: 0,
+            too_narrow: radius.map(|_| problem.free().without(fitted.free())),
             field,
             outside,
             moved,

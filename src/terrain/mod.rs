@@ -2,11 +2,13 @@
 
 mod landscape;
 mod rules;
+mod search;
 mod steps;
 mod surface;
 mod walk;
 
 pub use landscape::Landscape;
 pub use rules::{Neighbours, Slope, WalkRules};
+pub use search::Walks;
 pub use surface::{Terrain, TerrainRef};
-pub use walk::{Walk, Walks};
+pub use walk::Walk;

@@ -70,12 +70,18 @@ pub struct WalkRules {
     pub(super) uphill: f64,
     pub(super) downhill: f64,
     pub(super) neighbours: Neighbours,
+    pub(crate) is_hiking: bool,
 }
 
 impl Default for WalkRules {
     /// Eight neighbours, and no limit.
     fn default() -> Self {
-        Self { uphill: f64::INFINITY, downhill: f64::INFINITY, neighbours: Neighbours::Eight }
+        Self {
+            uphill: f64::INFINITY,
+            downhill: f64::INFINITY,
+            neighbours: Neighbours::Eight,
+            is_hiking: false,
+        }
     }
 }
 
@@ -93,6 +99,11 @@ impl WalkRules {
     /// Limits descending.
     pub fn max_downhill(self, slope: Slope) -> Self {
         Self { downhill: self.downhill.min(slope.0), ..self }
+    }
+
+    /// Seeks the least time in seconds, by Tobler's hiking function. Lengths must be in metres.
+    pub fn hiking(self) -> Self {
+        Self { is_hiking: true, ..self }
     }
 
     /// Sets how far a step may reach.

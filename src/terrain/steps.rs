@@ -32,6 +32,22 @@ impl<'a> Steps<'a> {
         Self { heights: terrain.heights.values(), columns, stations }
     }
 
+    /// The mean over each straight piece of a step of some value that each cell has.
+    #[inline]
+    pub fn means(
+        &self,
+        from: usize,
+        step: usize,
+        value: impl Fn(usize) -> f64,
+    ) -> impl Iterator<Item = f64> {
+        let mut last = value(from);
+        self.stations[self.columns.kind(from)][step].iter().map(move |station| {
+            let [a, b] = station.cells.map(|cell| value(from.wrapping_add_signed(cell)));
+            let here = a + (b - a) * station.between;
+            here.midpoint(std::mem::replace(&mut last, here))
+        })
+    }
+
     /// The run and the rise of each straight piece of a step of this length, from the cell at index `from`.
     #[inline]
     pub fn pieces(

@@ -83,6 +83,13 @@ impl Terrain {
         self.reporting_to(Progress::new(callback))
     }
 
+    pub(crate) fn changing_ground(
+        self,
+        change: impl FnOnce(Problem) -> Result<Problem>,
+    ) -> Result<Self> {
+        Ok(Self { ground: change(self.ground)?, ..self })
+    }
+
     pub(crate) fn reporting_to(self, progress: Progress) -> Self {
         Self { ground: self.ground.reporting_to(progress), ..self }
     }

@@ -1,170 +1,38 @@
-//! Searching a terrain, and what is found.
+//! One walk over a terrain, and its figures.
 
 use super::steps::Steps;
-use super::{Neighbours, Slope, Terrain, TerrainRef, WalkRules};
+use super::{Slope, TerrainRef};
 use crate::error::Result;
-use crate::grid::{Path, Pixel, Point, require_memory};
-use crate::solve::dijkstra::{Costs, search};
-use crate::solve::moves::{Moves, STEPS};
-use crate::solve::{BackPointers, Field, Problem, bottleneck};
-
-/// Calls a function that is generic over the number of neighbours.
-macro_rules! with_neighbours {
-    ($rules:expr, $function:ident $arguments:tt) => {
-        match $rules.neighbours {
-            Neighbours::Eight => $function::<8> $arguments,
-            Neighbours::Sixteen => $function::<16> $arguments,
-            Neighbours::ThirtyTwo => $function::<32> $arguments,
-        }
-    };
-}
-
-impl Terrain {
-    /// The shortest walks from one cell to all others. A step costs its length in three dimensions.
-    pub fn walks_from(&self, start: impl Into<Pixel>, rules: WalkRules) -> Result<Walks<'_>> {
-        self.view().walks_from(start, rules)
-    }
-
-    /// The slope that a limit must exceed for a walk to exist, when put on the directions that
-    /// `rules` limits, or on both if it limits neither. `None` if walls or missing data part the ends.
-    pub fn least_slope(
-        &self,
-        from: impl Into<Pixel>,
-        to: impl Into<Pixel>,
-        rules: WalkRules,
-    ) -> Result<Option<Slope>> {
-        self.view().least_slope(from, to, rules)
-    }
-}
-
-impl<'a> TerrainRef<'a> {
-    /// As [`Terrain::walks_from`].
-    pub fn walks_from(self, start: impl Into<Pixel>, rules: WalkRules) -> Result<Walks<'a>> {
-        Ok(Walks { field: self.distances(start.into(), None, rules)?, terrain: self })
-    }
-
-    /// As [`Terrain::least_slope`].
-    pub fn least_slope(
-        &self,
-        from: impl Into<Pixel>,
-        to: impl Into<Pixel>,
-        rules: WalkRules,
-    ) -> Result<Option<Slope>> {
-        self.least_slope_above([from.into(), to.into()], rules, 0.0)
-    }
-
-    /// The length of the walk to each cell, or to those no further than `target`.
-    pub(crate) fn distances(
-        &self,
-        start: Pixel,
-        target: Option<Pixel>,
-        rules: WalkRules,
-    ) -> Result<Field> {
-        let mut problem = self.ground.clone().source(self.require_ground(start)?)?;
-        if let Some(target) = target {
-            problem = problem.stop_at(target)?;
-        }
-        require_memory(13 * self.size().area())?;
-        with_neighbours!(rules, distances(self, &problem, rules))
-    }
-
-    /// As `least_slope`, given that there is no walk within `rules`, which is quicker.
-    pub(crate) fn least_slope_beyond(
-        &self,
-        ends: [Pixel; 2],
-        rules: WalkRules,
-    ) -> Result<Option<Slope>> {
-        self.least_slope_above(
-            ends,
-            rules,
-            Some(rules.uphill.min(rules.downhill)).filter(|grade| grade.is_finite()).unwrap_or(0.0),
-        )
-    }
-
-    fn least_slope_above(
-        &self,
-        [from, to]: [Pixel; 2],
-        rules: WalkRules,
-        floor: f64,
-    ) -> Result<Option<Slope>> {
-        let ends = [self.require_ground(from)?, self.require_ground(to)?];
-        require_memory(12 * self.size().area())?;
-        Ok(with_neighbours!(rules, least_grade(self, ends, rules, floor)).map(Slope))
-    }
-}
-
-fn distances<const N: usize>(
-    terrain: &TerrainRef,
-    problem: &Problem,
-    rules: WalkRules,
-) -> Result<Field> {
-    let (steps, heights) = (Steps::new(terrain), terrain.heights.values());
-    let moves = Moves::<N>::new(problem.free(), problem.metric());
-    let length = |(run, rise): (f64, f64)| {
-        let is_allowed =
-            (rise < rules.uphill * run) & (-rise < rules.downhill * run) | (rise == 0.0);
-        if is_allowed { (run * run + rise * rise).sqrt() } else { f64::INFINITY }
-    };
-    let cost = |from: usize, to: usize, step: usize, run: f64| match step {
-        0..8 => length((run, heights[to] - heights[from])),
-        _ => steps.pieces(from, step, run).map(length).sum(),
-    };
-    problem.solve_with(|setup| Ok(search(setup, &moves, Costs::Heights(heights), cost)?.into()))
-}
-
-fn least_grade<const N: usize>(
-    terrain: &TerrainRef,
-    ends: [Pixel; 2],
-    rules: WalkRules,
-    floor: f64,
-) -> Option<f64> {
-    let (steps, moves) =
-        (Steps::new(terrain), Moves::<N>::new(terrain.ground.free(), terrain.metric()));
-    let is_limited = [rules.uphill, rules.downhill].map(f64::is_finite);
-    let counts = |rise: f64| is_limited[usize::from(rise < 0.0)] || is_limited == [false; 2];
-    let grade = |(run, rise): (f64, f64)| if counts(rise) { rise.abs() / run } else { 0.0 };
-    let steepest = |from, _, step| {
-        steps.pieces(from, step, moves.lengths(from)[step]).map(grade).fold(0.0, f64::max)
-    };
-    bottleneck(terrain.size(), &moves, ends, floor, steepest).map(|(grade, _)| grade)
-}
-
-/// The shortest walks from one cell.
-#[derive(Debug)]
-pub struct Walks<'a> {
-    pub(crate) terrain: TerrainRef<'a>,
-    pub(crate) field: Field,
-}
-
-impl Walks<'_> {
-    /// The length of the walk to each cell.
-    pub fn field(&self) -> &Field {
-        &self.field
-    }
-
-    /// The walk to one cell, or `None` if there is none.
-    pub fn to(&self, end: impl Into<Pixel>) -> Option<Walk> {
-        Walk::along(&self.terrain, &self.field, end.into())
-    }
-}
+use crate::grid::{Path, Pixel, Point};
+use crate::solve::moves::STEPS;
+use crate::solve::{BackPointers, Field};
+use crate::trace::require_few;
 
 /// One walk over a terrain.
 #[derive(Clone, Debug)]
 pub struct Walk {
     path: Path,
     profile: Vec<(f64, f64)>,
+    times: Vec<f64>,
+    pub(crate) is_hike: bool,
     ascent: f64,
     descent: f64,
     steepest: f64,
 }
 
 impl Walk {
-    /// `field` is the terrain's distances.
-    pub(crate) fn along(terrain: &TerrainRef, field: &Field, end: Pixel) -> Option<Self> {
+    /// `field` is what a search of the terrain found.
+    pub(crate) fn along(
+        terrain: &TerrainRef,
+        field: &Field,
+        is_hike: bool,
+        end: Pixel,
+    ) -> Option<Self> {
         let (path, steps) = (field.trace(end)?, Steps::new(terrain));
         let BackPointers::Steps(arrivals) = field.back_pointers() else { return None };
         let cells: Vec<Pixel> = path.points().iter().map(|point| point.pixel()).collect();
         let (mut ascent, mut descent, mut steepest) = (0.0, 0.0, 0.0f64);
+        let (mut length, mut profile) = (0.0, vec![(0.0, terrain.height(cells[0]))]);
         for pair in cells.windows(2) {
             let step = arrivals.step_to(pair[1])?;
             let run = terrain
@@ -174,10 +42,61 @@ impl Walk {
                 ascent += rise.max(0.0);
                 descent += (-rise).max(0.0);
                 steepest = steepest.max(rise.abs() / run);
+                length += (run * run + rise * rise).sqrt();
             }
+            profile.push((length, terrain.height(pair[1])));
         }
-        let profile = cells.iter().map(|&cell| (field.get(cell), terrain.height(cell))).collect();
-        Some(Self { path, profile, ascent, descent, steepest })
+        let timed = cells.iter().filter(|_| is_hike || terrain.ground.has_speeds());
+        Some(Self {
+            path,
+            profile,
+            times: timed.map(|&cell| field.get(cell)).collect(),
+            is_hike,
+            ascent,
+            descent,
+            steepest,
+        })
+    }
+
+    /// The same walk, with [headings](Path::headings) and a point after each such length of it.
+    pub(crate) fn spaced(&self, terrain: &TerrainRef, spacing: f64) -> Result<Self> {
+        require_few(self.length(), spacing)?;
+        let (mut stops, mut first) = (Vec::new(), 0);
+        let mut path = self.path.redrawn(terrain.metric(), |points| {
+            let profile = &self.profile[first..][..points.len()];
+            let (start, end) = (profile[0].0, profile[points.len() - 1].0);
+            let marks = (0u32..)
+                .map(|i| start + f64::from(i) * spacing)
+                .take_while(|&mark| mark < end - 1e-9 * spacing);
+            let locate = |mark: f64| {
+                let i = profile.partition_point(|&(distance, _)| distance <= mark) - 1;
+                let next = (i + 1).min(points.len() - 1);
+                (
+                    i,
+                    next,
+                    (mark - profile[i].0) / (profile[next].0 - profile[i].0).max(f64::MIN_POSITIVE),
+                )
+            };
+            let own: Vec<_> = marks.chain([end]).map(locate).collect();
+            stops.extend(own.iter().map(|&(i, next, share)| (first + i, first + next, share)));
+            first += points.len();
+            own.iter().map(|&(i, next, share)| points[i].towards(points[next], share)).collect()
+        });
+        path = path.with_headings(terrain.metric());
+        let between = |a: f64, b: f64, share: f64| a + (b - a) * share;
+        let profile = |&(i, next, share): &(usize, usize, f64)| {
+            let [a, b] = [self.profile[i], self.profile[next]];
+            (between(a.0, b.0, share), between(a.1, b.1, share))
+        };
+        let time = |&(i, next, share): &(usize, usize, f64)| {
+            Some(between(*self.times.get(i)?, self.times[next], share))
+        };
+        Ok(Self {
+            path,
+            profile: stops.iter().map(profile).collect(),
+            times: stops.iter().filter_map(time).collect(),
+            ..*self
+        })
     }
 
     /// The cells that it steps on, as seen from above.
@@ -188,6 +107,27 @@ impl Walk {
     /// For each point of the path, the distance walked so far and the height.
     pub fn profile(&self) -> &[(f64, f64)] {
         &self.profile
+    }
+
+    /// For each point of the path, the time so far. There are none unless it is a hike or has costs.
+    pub fn times(&self) -> &[f64] {
+        &self.times
+    }
+
+    /// The whole time, which for a hike is in seconds.
+    pub fn time(&self) -> Option<f64> {
+        self.times.last().copied()
+    }
+
+    /// The time of a hike, as in `2 h 05 min`.
+    pub fn time_in_words(&self) -> Option<String> {
+        let seconds = self.time().filter(|_| self.is_hike)?.round();
+        let minutes = (seconds / 60.0).round();
+        Some(match seconds {
+            ..120.0 => format!("{seconds} s"),
+            ..3570.0 => format!("{minutes} min"),
+            _ => format!("{} h {:02} min", (minutes / 60.0).floor(), minutes % 60.0),
+        })
     }
 
     /// The length in three dimensions.

@@ -1,15 +1,24 @@
 //! From a field back to its sources: one path, or a label, a value and a direction for every pixel.
+//! Across those run its isolines.
 
 mod carry;
 mod descent;
 mod extend;
 mod flow;
+mod isolines;
 mod labels;
 mod slope;
 mod space;
+mod standoff;
 mod taut;
+mod waypoints;
 
 use std::sync::OnceLock;
+
+pub use isolines::Isoline;
+pub(crate) use isolines::{contours, round_interval};
+pub(crate) use standoff::clear_of_walls;
+pub(crate) use waypoints::require_few;
 
 use crate::grid::{Cell, Grid, Path, Pixel, Point};
 use crate::solve::exact::{separable, transform};

@@ -1,9 +1,10 @@
 //! Writing a file whole or not at all: into a draft beside it, which then takes its name.
 
 use std::fs::File;
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use super::Output;
 use crate::error::{Error, Result};
 
 pub(super) type Sink<'a> = BufWriter<&'a File>;
@@ -15,16 +16,34 @@ pub(super) fn save(path: &Path, write: impl FnOnce(&mut Sink) -> io::Result<()>)
         write(&mut sink)?;
         sink.into_inner().map(drop).map_err(io::IntoInnerError::into_error)
     };
-    let saved = Target::new(path).and_then(|target| match &target.old {
-        // A pipe or a device.
-        Some(old) if !old.is_file() => fill(&File::options().write(true).open(path)?),
-        _ => target.replace(fill),
-    });
+    let saved = if Output::is_standard(path) {
+        send(io::stdout().lock(), fill)
+    } else {
+        Target::new(path).and_then(|target| match &target.old {
+            Some(old) if !old.is_file() => send(File::options().write(true).open(path)?, fill),
+            _ => target.replace(fill),
+        })
+    };
     saved.map_err(|error| Error::from(error).in_file(path))
+}
+
+/// A pipe gets all or nothing too, and some formats must seek.
+fn send(mut pipe: impl Write, fill: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
+    let mut draft = tempfile::tempfile()?;
+    fill(&draft)?;
+    draft.rewind()?;
+    match io::copy(&mut draft, &mut pipe).and_then(|_| pipe.flush()) {
+        // Whoever closed the pipe has read all that they want.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        sent => sent,
+    }
 }
 
 /// Whether `save` could begin.
 pub(super) fn check(path: &Path) -> Result<()> {
+    if Output::is_standard(path) {
+        return Ok(());
+    }
     let checked = Target::new(path).and_then(|target| match &target.old {
         Some(old) if !old.is_file() => Ok(()),
         _ => tempfile::tempfile_in(target.folder()).map(drop),
@@ -140,8 +159,6 @@ mod unnamed {
 
 #[cfg(test)]
 mod tests {
-    use std::io::Write;
-
     use super::*;
 
     #[test]

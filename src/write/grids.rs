@@ -8,10 +8,10 @@ use rayon::prelude::*;
 
 use super::atomic::save;
 use super::format::{Format, Output};
-use super::png::{Layout, png};
+use super::texture::{self, Texture};
 use super::{geotiff, npy};
 use crate::error::Result;
-use crate::grid::{Georeference, Grid, Shape};
+use crate::grid::{Georeference, Shape};
 use crate::solve::Field;
 
 impl Field {
@@ -56,21 +56,7 @@ pub(super) fn save_rows(
     let (format, new_row) = (Output::Field.format(path)?, || vec![0.0; size.width]);
     save(path, |sink| match format {
         Format::Tiff => geotiff::write(sink, shape, place, read_row),
-        Format::Png => {
-            let (low, high) = range();
-            let per_grey = 65535.0 / (high - low).max(f64::MIN_POSITIVE);
-            let grey = |value: f64| {
-                if value.is_finite() { ((value - low) * per_grey + 0.5) as u16 } else { u16::MAX }
-            };
-            let greys = Grid::from_rows_with(size, new_row, |row, y, greys| {
-                read_row(y, row);
-                greys
-                    .iter_mut()
-                    .zip(row.iter())
-                    .for_each(|(slot, &value)| *slot = grey(value).to_be());
-            });
-            png(sink, size, Layout::DeepGrey, bytemuck::cast_slice(greys.values()))
-        }
+        Format::Png => texture::write(sink, size, range(), Texture::default(), read_row),
         Format::Csv => lines_in_parallel(sink, size.height, size.width, |y, line| {
             let mut row = new_row();
             read_row(y, &mut row);

@@ -6,16 +6,16 @@ use bytemuck::Pod;
 
 use super::atomic::save;
 use super::format::{Format, Output};
-use super::npy;
 use super::png::{Layout, png};
+use super::{geotiff, npy};
 use crate::error::{Error, Result};
-use crate::grid::{Grid, Shape};
-use crate::task::FieldResult;
+use crate::grid::{Georeference, Grid, Shape};
+use crate::task::{FieldResult, TerrainResult};
 
 impl Grid<i32> {
     /// Saves labels as npy (`int32`), or as a PNG with a colour for each label and black for -1.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        save_labels(self, self.size().into(), path.as_ref())
+        save_labels(self, self.size().into(), None, path.as_ref())
     }
 }
 
@@ -27,11 +27,14 @@ impl Grid<[f32; 2]> {
 }
 
 impl FieldResult<'_> {
-    /// Saves the labels, as an npy array of the map's shape or as a PNG. Fails if they were not asked for.
+    /// Saves the labels, as an npy array of the map's shape, a PNG or a GeoTIFF. Fails if they were not asked for.
     pub fn save_labels(&self, path: impl AsRef<Path>) -> Result<()> {
-        let labels =
-            self.labels.as_ref().ok_or_else(|| Error::invalid("no labels were asked for"))?;
-        save_labels(labels, self.field.shape(), path.as_ref())
+        save_labels(
+            asked_for(&self.labels)?,
+            self.field.shape(),
+            self.map.georeference(),
+            path.as_ref(),
+        )
     }
 
     /// As [`FieldResult::save_labels`], for the flow. In a volume, a PNG's blue holds dz.
@@ -44,9 +47,35 @@ impl FieldResult<'_> {
     }
 }
 
-fn save_labels(labels: &Grid<i32>, shape: Shape, path: &Path) -> Result<()> {
-    let format = Output::Layer.format(path)?;
+impl TerrainResult {
+    /// As [`FieldResult::save_labels`].
+    pub fn save_labels(&self, path: impl AsRef<Path>) -> Result<()> {
+        save_labels(
+            asked_for(&self.labels)?,
+            self.field.shape(),
+            self.terrain.georeference(),
+            path.as_ref(),
+        )
+    }
+}
+
+fn asked_for(labels: &Option<Grid<i32>>) -> Result<&Grid<i32>> {
+    labels.as_ref().ok_or_else(|| Error::invalid("no labels were asked for"))
+}
+
+fn save_labels(
+    labels: &Grid<i32>,
+    shape: Shape,
+    place: Option<&Georeference>,
+    path: &Path,
+) -> Result<()> {
+    let format = Output::Labels.format(path)?;
     save(path, |sink| match format {
+        Format::Tiff => geotiff::write(sink, shape, place, |y, row| {
+            row.iter_mut()
+                .zip(labels.row(y))
+                .for_each(|(slot, &label)| *slot = if label < 0 { f64::NAN } else { label.into() });
+        }),
         Format::Png => png(
             sink,
             labels.size(),

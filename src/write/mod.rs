@@ -3,9 +3,12 @@
 mod atomic;
 mod difficulty;
 mod format;
+mod geojson;
 mod geotiff;
 mod gif;
+mod gpx;
 mod grids;
+mod isolines;
 mod layers;
 mod network;
 mod npy;
@@ -14,9 +17,12 @@ mod path;
 mod pdf;
 mod picture;
 mod png;
+mod quantise;
 mod study;
 mod svg;
+mod texture;
 
 pub use format::Output;
 #[cfg(feature = "documents")]
 pub use pdf::PdfPages;
+pub use texture::Texture;

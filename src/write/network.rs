@@ -8,7 +8,7 @@ use serde_json::json;
 use super::atomic::save;
 use super::format::{Format, Output};
 use super::grids::{lines_in_parallel, push_number};
-use super::{npy, path};
+use super::{geojson, gpx, npy};
 use crate::error::{Error, Result};
 use crate::graph::{Route, Table};
 use crate::network::{Network, Positions, great_circle};
@@ -77,14 +77,23 @@ impl Table {
 }
 
 impl Network {
-    /// Saves a route: as CSV with each node's position, id and distance so far, or as GeoJSON, which
-    /// needs positions and on the globe follows great circles.
+    /// Saves a route: as CSV with each node's position, id and distance so far, or as GeoJSON or GPX,
+    /// which need positions and on the globe follow great circles.
     pub fn save_route(&self, route: &Route, file: impl AsRef<Path>) -> Result<()> {
         route.nodes().iter().try_for_each(|&node| self.require(node).map(drop))?;
         match (Output::Path.format(file.as_ref())?, self.positions()) {
             (Format::Csv, _) => save(file.as_ref(), |sink| self.route_csv(sink, route)),
             (_, None) => {
-                Err(Error::invalid("GeoJSON needs the positions of the nodes").in_file(file))
+                Err(Error::invalid("this format needs the positions of the nodes").in_file(file))
+            }
+            (Format::Gpx, Some(positions)) if positions.is_on_globe() => {
+                save(file.as_ref(), |sink| {
+                    gpx::write(sink, [lines(positions, route.nodes())].into_iter())
+                })
+            }
+            (Format::Gpx, _) => {
+                Err(Error::invalid("GPX needs the latitudes and longitudes of the nodes")
+                    .in_file(file))
             }
             (_, Some(positions)) => {
                 let names: Vec<_> = route.nodes().iter().map(|&node| self.name(node)).collect();
@@ -92,7 +101,7 @@ impl Network {
                     lines(positions, route.nodes()),
                     json!({ "route": names, "distance": route.distance() }),
                 );
-                save(file.as_ref(), |sink| path::geojson(sink, [feature].into_iter(), None))
+                save(file.as_ref(), |sink| geojson::write(sink, vec![feature]))
             }
         }
     }
@@ -128,21 +137,10 @@ fn lines(positions: &Positions, nodes: &[usize]) -> Vec<Vec<Vec<f64>>> {
     let legs = nodes
         .windows(2)
         .flat_map(|leg| great_circle(directions[leg[0]], directions[leg[1]], 1.0).skip(1));
-    let (mut lines, mut line) = (Vec::new(), Vec::<Vec<f64>>::new());
-    for direction in nodes.first().map(|&first| directions[first]).into_iter().chain(legs) {
-        let (latitude, longitude) = direction.latitude_and_longitude();
-        if let Some(&[last_longitude, last_latitude]) = line.last().map(Vec::as_slice)
-            && (longitude - last_longitude).abs() > 180.0
-        {
-            let edge = 180f64.copysign(last_longitude);
-            let share = (edge - last_longitude) / (longitude + 2.0 * edge - last_longitude);
-            let crossing = last_latitude
-                + (latitude - last_latitude) * if share.is_finite() { share } else { 0.0 };
-            line.push(vec![edge, crossing]);
-            lines.push(std::mem::replace(&mut line, vec![vec![-edge, crossing]]));
-        }
-        line.push([longitude, latitude].map(|degrees| (degrees * 1e9).round() / 1e9).into());
-    }
-    lines.push(line);
-    lines
+    let all = nodes.first().map(|&first| directions[first]).into_iter().chain(legs);
+    geojson::on_globe(
+        all.map(|direction| direction.latitude_and_longitude())
+            .map(|(north, east)| vec![east, north])
+            .collect(),
+    )
 }

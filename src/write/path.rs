@@ -1,4 +1,4 @@
-//! Saving paths as CSV or GeoJSON.
+//! Saving paths as CSV, GeoJSON or GPX.
 
 use std::io::{self, Write};
 
@@ -6,11 +6,21 @@ use serde_json::{Value, json};
 
 use super::atomic::save;
 use super::format::{Format, Output};
+use super::geojson::{self, Positions};
+use super::gpx;
 use super::grids::{lines_in_parallel, push_number};
 use crate::error::Result;
-use crate::grid::{Georeference, Path, Point, Unit};
+use crate::grid::{Georeference, Path, Point};
 use crate::task::SolveResult;
 use crate::terrain::Walk;
+
+/// A path with all that is saved of it.
+struct Track<'a> {
+    path: &'a Path,
+    /// A value for each point. A column called `z` or `height` is the third coordinate.
+    columns: Vec<(&'static str, Vec<f64>)>,
+    properties: Value,
+}
 
 impl Path {
     /// Saves the points as CSV or GeoJSON, in pixels.
@@ -18,37 +28,26 @@ impl Path {
         Self::save_all(&[Some(self)], file, None)
     }
 
-    /// Saves the paths to several targets, with map coordinates if there is a georeference. Where
-    /// there are several, a CSV column or a GeoJSON property `path` holds each one's place in `paths`.
+    /// Saves the paths to several targets. With a georeference, CSV has the map's coordinates too, and
+    /// GeoJSON and GPX have longitude and latitude. Where there are several, a CSV column or a GeoJSON
+    /// property `path` holds each one's place in `paths`.
     pub fn save_all(
         paths: &[Option<&Self>],
         file: impl AsRef<std::path::Path>,
         place: Option<&Georeference>,
     ) -> Result<()> {
-        let format = Output::Path.format(file.as_ref())?;
-        let numbered =
-            || paths.iter().enumerate().filter_map(|(number, path)| Some((number, (*path)?)));
-        save(file.as_ref(), |sink| {
-            if format == Format::GeoJson {
-                let feature = |(number, path): (usize, &Self)| {
-                    let lines = lines(path, |i| {
-                        [position(path.points()[i], place), depth(path, i).collect()].concat()
-                    });
-                    (lines, json!({ "path": number, "length": path.length() }))
-                };
-                return geojson(sink, numbered().map(feature), place);
-            }
-            let (is_volume, has_several) =
-                (numbered().any(|(_, path)| !path.depths().is_empty()), paths.len() > 1);
-            let extra: Vec<_> =
-                is_volume.then_some("z").into_iter().chain(has_several.then_some("path")).collect();
-            csv_header(sink, place, &extra)?;
-            numbered().try_for_each(|(number, path)| {
-                csv_rows(sink, path.points(), place, |i| {
-                    depth(path, i).chain(has_several.then_some(number as f64))
-                })
+        let tracks = paths.iter().enumerate().filter_map(|(number, &path)| {
+            let path = path?;
+            let numbers =
+                vec![number as f64; if paths.len() > 1 { path.points().len() } else { 0 }];
+            let columns = vec![("z", path.depths().to_vec()), ("path", numbers)];
+            Some(Track {
+                path,
+                columns,
+                properties: json!({ "path": number, "length": path.length() }),
             })
-        })
+        });
+        save_tracks(tracks.collect(), file.as_ref(), place)
     }
 }
 
@@ -64,98 +63,84 @@ impl SolveResult<'_> {
 }
 
 impl Walk {
-    /// Saves the walk as CSV with heights and the distance so far, or as GeoJSON with heights.
+    /// Saves the walk with its heights, as [`Path::save_all`] would. CSV has the distance and any time so far.
     pub fn save(
         &self,
         file: impl AsRef<std::path::Path>,
         place: Option<&Georeference>,
     ) -> Result<()> {
-        let (format, points, profile) =
-            (Output::Path.format(file.as_ref())?, self.path().points(), self.profile());
-        save(file.as_ref(), |sink| {
-            if format == Format::GeoJson {
-                let lines = lines(self.path(), |i| {
-                    [position(points[i], place), vec![profile[i].1]].concat()
-                });
-                let properties = json!({
-                    "length": self.length(),
-                    "ascent": self.ascent(),
-                    "descent": self.descent(),
-                    "steepest": self.steepest().to_degrees(),
-                });
-                return geojson(sink, [(lines, properties)].into_iter(), place);
-            }
-            csv_header(sink, place, &["height", "distance"])?;
-            csv_rows(sink, points, place, |i| [profile[i].1, profile[i].0].into_iter())
-        })
+        let (distances, heights) = self.profile().iter().copied().unzip();
+        let columns =
+            vec![("height", heights), ("distance", distances), ("time", self.times().to_vec())];
+        let mut properties = json!({
+            "length": self.length(),
+            "ascent": self.ascent(),
+            "descent": self.descent(),
+            "steepest": self.steepest().to_degrees(),
+        });
+        self.time().inspect(|&time| properties["time"] = time.into());
+        save_tracks(vec![Track { path: self.path(), columns, properties }], file.as_ref(), place)
     }
 }
 
-/// The positions of each unbroken piece of a path.
-fn lines(path: &Path, position: impl Fn(usize) -> Vec<f64>) -> Vec<Vec<Vec<f64>>> {
-    path.pieces().map(|piece| piece.map(&position).collect()).collect()
-}
-
-/// A point's z, if the path is in a volume.
-fn depth(path: &Path, i: usize) -> impl Iterator<Item = f64> {
-    path.depths().get(i).copied().into_iter()
-}
-
-fn position(point: Point, place: Option<&Georeference>) -> Vec<f64> {
-    let Point { x, y } = place.map_or(point, |place| place.to_world(point));
-    vec![x, y]
-}
-
-fn csv_header(
-    sink: &mut impl Write,
+fn save_tracks(
+    mut tracks: Vec<Track>,
+    file: &std::path::Path,
     place: Option<&Georeference>,
-    extra: &[&str],
-) -> io::Result<()> {
-    let positions: &[_] =
-        if place.is_some() { &["x", "y", "world_x", "world_y"] } else { &["x", "y"] };
-    writeln!(sink, "{}", [positions, extra].concat().join(","))
-}
-
-fn csv_rows<I: Iterator<Item = f64>>(
-    sink: &mut impl Write,
-    points: &[Point],
-    place: Option<&Georeference>,
-    extra: impl Fn(usize) -> I + Sync,
-) -> io::Result<()> {
-    lines_in_parallel(sink, points.len(), 4, |i, line| {
-        let positions = [points[i]].into_iter().chain(place.map(|place| place.to_world(points[i])));
-        positions
-            .flat_map(|at| [at.x, at.y])
-            .chain(extra(i))
-            .for_each(|value| push_number(line, value, ','));
-        line.pop();
+) -> Result<()> {
+    for track in &mut tracks {
+        let headings: Vec<_> =
+            track.path.headings().iter().map(|&heading| on_map(heading, place)).collect();
+        if !headings.is_empty() {
+            track.properties["headings"] = json!(headings);
+        }
+        track.columns.push(("heading", headings));
+        track.columns.retain(|(_, values)| !values.is_empty());
+    }
+    let format = Output::Path.format(file)?;
+    if format == Format::Csv {
+        return save(file, |sink| csv(sink, &tracks, place));
+    }
+    Output::Path.check_place(file, place)?;
+    let positions = Positions::new(place)?;
+    let feature = |Track { path, columns, properties }| {
+        let third = columns.iter().find(|(name, _)| matches!(*name, "z" | "height"));
+        let point = |i: usize| (path.points()[i], third.map(|(_, values)| values[i]));
+        let lines = path
+            .pieces()
+            .map(|piece| positions.lines(piece.map(point)))
+            .collect::<Result<Vec<_>>>()?;
+        Ok((lines.concat(), properties))
+    };
+    let features = tracks.into_iter().map(feature).collect::<Result<Vec<_>>>()?;
+    save(file, |sink| match format {
+        Format::Gpx => gpx::write(sink, features.into_iter().map(|(lines, _)| lines)),
+        _ => geojson::write(sink, features),
     })
 }
 
-/// A collection of features, each one line or several, with its properties.
-pub(super) fn geojson(
-    sink: &mut impl Write,
-    features: impl Iterator<Item = (Vec<Vec<Vec<f64>>>, Value)>,
-    place: Option<&Georeference>,
-) -> io::Result<()> {
-    let feature = |(mut lines, properties): (Vec<Vec<Vec<f64>>>, Value)| {
-        // A LineString needs two positions, even for a trip that goes nowhere.
-        lines.iter_mut().filter(|line| line.len() == 1).for_each(|line| line.push(line[0].clone()));
-        let geometry = match &lines[..] {
-            [only] => json!({ "type": "LineString", "coordinates": only }),
-            several => json!({ "type": "MultiLineString", "coordinates": several }),
-        };
-        json!({ "type": "Feature", "properties": properties, "geometry": geometry })
-    };
-    let mut collection = json!({ "type": "FeatureCollection" });
-    // RFC 7946 assumes WGS 84. GDAL and QGIS read any other system from the older `crs` member.
-    if let Some(code) = place
-        .and_then(|place| place.epsg.filter(|&code| place.unit != Unit::Degrees || code != 4326))
-    {
-        let name = format!("urn:ogc:def:crs:EPSG::{code}");
-        collection["crs"] = json!({ "type": "name", "properties": { "name": name } });
-    }
-    collection["features"] = features.map(feature).collect();
-    serde_json::to_writer(&mut *sink, &collection)?;
-    writeln!(sink)
+/// A heading among pixels, as one from the map's x towards its y.
+fn on_map(heading: f64, place: Option<&Georeference>) -> f64 {
+    let Some(Georeference { across, down, .. }) = place else { return heading };
+    let Point { x, y } =
+        *across * (heading.cos() / across.length()) + *down * (heading.sin() / down.length());
+    y.atan2(x) + 0.0
+}
+
+fn csv(sink: &mut impl Write, tracks: &[Track], place: Option<&Georeference>) -> io::Result<()> {
+    let positions =
+        ["x", "y", "world_x", "world_y"].into_iter().take(if place.is_some() { 4 } else { 2 });
+    let others = tracks.iter().take(1).flat_map(|track| &track.columns).map(|&(name, _)| name);
+    writeln!(sink, "{}", positions.chain(others).collect::<Vec<_>>().join(","))?;
+    tracks.iter().try_for_each(|Track { path, columns, .. }| {
+        lines_in_parallel(sink, path.points().len(), 4, |i, line| {
+            let point = path.points()[i];
+            let positions = [point].into_iter().chain(place.map(|place| place.to_world(point)));
+            let values = positions
+                .flat_map(|at| [at.x, at.y])
+                .chain(columns.iter().map(|(_, values)| values[i]));
+            values.for_each(|value| push_number(line, value, ','));
+            line.pop();
+        })
+    })
 }

@@ -22,6 +22,13 @@ pub(super) fn raster_png(
         Raster::Colours(pixels) => {
             encode(sink, pixels.size(), Layout::Colour, bytemuck::cast_slice(pixels.values()), dpi)
         }
+        Raster::Translucent(paints) => encode(
+            sink,
+            paints.size(),
+            Layout::Translucent,
+            bytemuck::cast_slice(paints.values()),
+            dpi,
+        ),
         Raster::Indexed { indices, palette } => encode(
             sink,
             indices.size(),
@@ -34,7 +41,9 @@ pub(super) fn raster_png(
 
 pub(super) enum Layout<'a> {
     Colour,
+    Translucent,
     Indexed(&'a [u8]),
+    Grey,
     /// Sixteen bits a pixel, the high byte first.
     DeepGrey,
 }
@@ -59,6 +68,8 @@ fn encode(
     }));
     match layout {
         Layout::Colour => encoder.set_color(png::ColorType::Rgb),
+        Layout::Translucent => encoder.set_color(png::ColorType::Rgba),
+        Layout::Grey => encoder.set_color(png::ColorType::Grayscale),
         Layout::DeepGrey => encoder.set_depth(png::BitDepth::Sixteen),
         Layout::Indexed(palette) => {
             encoder.set_color(png::ColorType::Indexed);

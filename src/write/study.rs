@@ -27,15 +27,17 @@ impl Convergence {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         Output::Figures.format(path.as_ref())?;
         save(path.as_ref(), |sink| {
-            writeln!(sink, "method,width,max,mean,rms,order")?;
+            writeln!(sink, "method,width,max,mean,rms,order,seconds")?;
             self.series().iter().try_for_each(|series| {
                 let (method, order) = (
                     series.method,
                     series.order().map_or(String::new(), |order| order.to_string()),
                 );
-                series.errors.iter().try_for_each(|(width, [max, mean, rms])| {
-                    writeln!(sink, "{method},{width},{max},{mean},{rms},{order}")
-                })
+                series.errors.iter().zip(&series.seconds).try_for_each(
+                    |((width, [max, mean, rms]), seconds)| {
+                        writeln!(sink, "{method},{width},{max},{mean},{rms},{order},{seconds}")
+                    },
+                )
             })
         })
     }

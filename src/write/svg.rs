@@ -23,8 +23,12 @@ pub(super) fn write(sink: &mut impl Write, figure: Figure) -> io::Result<()> {
         .set("xmlns:xlink", "http://www.w3.org/1999/xlink")
         .set("width", on_paper(width, 0))
         .set("height", on_paper(height, 1))
-        .set("viewBox", (0, 0, width, height))
-        .add(Rectangle::new().set("width", width).set("height", height).set("fill", "#ffffff"));
+        .set("viewBox", (0, 0, width, height));
+    if !figure.is_translucent() {
+        document.append(
+            Rectangle::new().set("width", width).set("height", height).set("fill", "#ffffff"),
+        );
+    }
     #[cfg(feature = "documents")]
     let mut vectors = figure.print.vectors;
     for item in figure.items {

@@ -125,7 +125,7 @@ fn a_book_keeps_its_pages_and_each_of_its_mazes_is_solved() {
         ["loops", "0", "1", "0"]
     );
 
-    let answers = Book::open(desk.path("answers.pdf")).unwrap().unwrap();
+    let answers = Book::open(desk.path("answers.pdf")).unwrap();
     let red = |page: &Map| page.picture().pixels_like("red".parse().unwrap()).count();
     let pages = [1, 2, 3].map(|number| answers.page(number).unwrap());
     assert_eq!(pages[0].size().width as f64 / pages[0].fineness(), 384.0);

@@ -14,6 +14,11 @@ pub fn for_error(error: &Error) -> Option<&'static str> {
         Error::UnlikePages(_) | Error::SeveralPages(_) => "pick one page with --page",
         Error::NoEndsInVolume(_) => "give --from and --to as x,y,z, or pick one page with --page",
         Error::OutOfMemory { .. } => "crop the input or scale it down",
+        Error::NoReference => "give it with --reference, or try --case gradient",
+        Error::TooLarge { what: "frames", .. } => "lower --duration or --fps",
+        Error::NotOnGlobe => {
+            "put its .prj beside it, or use its own coordinates, with --world and CSV"
+        }
         Error::OnWall(_) => "choose a point on free ground, clearly to one side of the wall",
         Error::Outside { .. } => "a point is x,y: column and row, counted from 0 at the top left",
         Error::NoSource => "give one with --from or --sources, or say what is ink with --ink",

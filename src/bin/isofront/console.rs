@@ -44,7 +44,12 @@ impl Console {
 
     /// Prints a report, and passes its status on.
     pub fn report(&self, report: &Report) -> Status {
-        self.print(&if self.is_json { report.json() + "\n" } else { report.summary() });
+        let text = if self.is_json { report.json() + "\n" } else { report.summary() };
+        if report.is_piped() {
+            let _ = self.bar.suspend(|| io::stderr().write_all(text.as_bytes()));
+        } else {
+            self.print(&text);
+        }
         self.complain(report.complaints());
         report.status()
     }

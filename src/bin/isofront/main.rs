@@ -43,7 +43,7 @@ enum Command {
     Field(commands::field::Args),
     /// Measure each method's error against the true distance
     Error(commands::error::Args),
-    /// Find the shortest walk over a surface, within a slope limit
+    /// Find the shortest or the quickest walk over a surface, or all that is within reach
     Terrain(commands::terrain::Args),
     /// Find routes and all-pairs tables in a waypoint network
     #[command(subcommand)]

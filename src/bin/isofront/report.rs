@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use isofront::task::{Moved, Timings};
-use isofront::{Error, Map, Method, Pixel, Progress, Shape};
+use isofront::{Error, Map, Method, Output, Pixel, Progress, Shape};
 use serde_json::{Value, json};
 
 use crate::console::Bar;
@@ -24,6 +24,7 @@ pub struct Report {
     values: serde_json::Map<String, Value>,
     /// The first is the main finding.
     lines: Vec<String>,
+    remarks: Vec<String>,
     complaints: Vec<String>,
     outputs: Vec<String>,
     status: Status,
@@ -41,6 +42,7 @@ impl Report {
             input: input.display().to_string(),
             values: serde_json::Map::new(),
             lines: Vec::new(),
+            remarks: Vec::new(),
             complaints: Vec::new(),
             outputs: Vec::new(),
             status: Status::Done,
@@ -116,6 +118,11 @@ impl Report {
         self.lines.push(line.into());
     }
 
+    /// Adds a line to the end of the summary.
+    pub fn remark(&mut self, line: impl Into<String>) {
+        self.remarks.push(line.into());
+    }
+
     /// Notes the given points that were on walls.
     pub fn moved(&mut self, all: &[Moved], point: impl Fn(Pixel) -> Vec<usize>) {
         for &Moved { given, used } in all {
@@ -131,12 +138,21 @@ impl Report {
     /// Notes what might surprise someone about how a map was read.
     pub fn remark_on(&mut self, map: &Map) {
         if map.has_free_grey() {
-            self.say("as in Nav2, its free_thresh frees the grey that usually means unknown");
+            self.remark("as in Nav2, its free_thresh frees the grey that usually means unknown");
         }
     }
 
     pub fn wrote(&mut self, path: &Path) {
-        self.outputs.push(path.display().to_string());
+        self.outputs.push(if Output::is_standard(path) {
+            "-".into()
+        } else {
+            path.display().to_string()
+        });
+    }
+
+    /// Whether a result went to standard output, which must then hold nothing else.
+    pub fn is_piped(&self) -> bool {
+        self.outputs.iter().any(|output| output == "-")
     }
 
     /// Saves an output if it was asked for.
@@ -184,7 +200,13 @@ impl Report {
     pub fn summary(&self) -> String {
         let written =
             (!self.outputs.is_empty()).then(|| format!("wrote {}", self.outputs.join(", ")));
-        let details = self.lines.iter().skip(1).chain(&written).map(|line| format!("  {line}\n"));
+        let details = self
+            .lines
+            .iter()
+            .skip(1)
+            .chain(&self.remarks)
+            .chain(&written)
+            .map(|line| format!("  {line}\n"));
         self.headline() + "\n" + &details.collect::<String>()
     }
 }

@@ -3,21 +3,23 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use isofront::task::{ErrorTask, Findings, Place};
-use isofront::{Convergence, Map, Measurement, Method, Output, Study};
+use isofront::task::{ErrorTask, Findings, Place, Speeds};
+use isofront::{Case, Cell, Convergence, Map, Measurement, Method, Output, Study};
 use serde_json::{Value, json};
 
 use super::field::describe_sources;
 use crate::console::Console;
 use crate::options::files::{Files, PictureFile, default_picture};
-use crate::options::ground::{InkOptions, method};
+use crate::options::ground::{InkOptions, choice, method};
+use crate::options::numbers;
+use crate::options::points::Points;
 use crate::report::{Report, Status, pair};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isofront error --method fmm
   isofront error assets/shapes.png --from 40,40 --method fmm,fmm2
-  isofront error --convergence --size 201 -o orders.png --figures orders.csv")]
+  isofront error --case gradient --convergence --size 201 -o orders.png --figures orders.csv")]
 pub struct Args {
     /// Measure round the walls of a picture, or from its shapes [default: an empty square]
     #[arg(value_name = "PICTURE")]
@@ -25,6 +27,20 @@ pub struct Args {
     /// A source: 120,45 or 50%,0%, or a colour [default: the middle of the empty square]
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
     from: Vec<Place>,
+    #[command(flatten)]
+    points: Points,
+    /// A square whose true field has a closed form
+    #[arg(long, default_value = "point", value_parser = choice(CASES), conflicts_with_all = ["input", "from", "reference", "speed"])]
+    case: Case,
+    /// A speed for each pixel, as for `field`
+    #[arg(long, value_name = "FILE")]
+    speed: Option<PathBuf>,
+    /// The true field: .npy, .tif or .csv; with no --from, the sources are where it is 0
+    #[arg(long, value_name = "FILE", conflicts_with = "size")]
+    reference: Option<PathBuf>,
+    /// The size of a pixel in the reference's unit
+    #[arg(long, value_name = "DX[,DY]", value_parser = numbers::cell, requires = "reference")]
+    cell: Option<Cell>,
     /// The side of the empty square
     #[arg(long, value_name = "N", default_value_t = 501, conflicts_with = "input")]
     size: usize,
@@ -44,14 +60,26 @@ pub struct Args {
     /// The figures of --convergence: .csv
     #[arg(long, value_name = "FILE", requires = "convergence")]
     figures: Option<PathBuf>,
+    /// A plot of error against time, on the grids of --convergence
+    #[arg(long, value_name = "FILE", conflicts_with = "field")]
+    times: Option<PathBuf>,
 }
+
+const CASES: &[(&str, Case)] = &[
+    ("point", Case::Point),
+    ("circle", Case::Circle),
+    ("gradient", Case::Gradient),
+    ("shadow", Case::Shadow),
+];
 
 pub fn run(args: &Args, console: &Console) -> Result<Status> {
     isofront::Size::new(args.size, args.size).context("--size")?;
     let mut report = Report::new(args.input.as_deref().unwrap_or(Path::new("")), console.bar());
     let mut task = ErrorTask::default();
-    (task.from, task.side, task.convergence) = (args.from.clone(), args.size, args.convergence);
+    (task.from, task.side, task.case) = (args.from.clone(), args.size, args.case);
+    task.convergence = args.convergence || args.times.is_some();
     task.ground = args.ink.ground();
+    (task.ground.coordinates, task.ground.cell) = (args.points.coordinates(), args.cell);
     task.ground.progress = report.progress();
     if !args.method.is_empty() {
         task.methods = args.method.clone();
@@ -68,28 +96,41 @@ pub fn run(args: &Args, console: &Console) -> Result<Status> {
     let files = Files::new(
         &args.picture,
         Some(default),
-        &[(&args.field, Output::Field), (&args.figures, Output::Figures)],
+        &[
+            (&args.field, Output::Field),
+            (&args.figures, Output::Figures),
+            (&args.times, Output::Picture),
+        ],
     )?;
     let map = args.input.as_ref().map(Map::open).transpose()?;
-    map.iter().try_for_each(|map| files.protect_map(map))?;
+    task.reference = args.reference.as_ref().map(Map::open).transpose()?;
+    task.ground.speeds = args.speed.as_ref().map(Speeds::open).transpose()?;
+    let speeds = task.ground.speeds.as_ref().map(Speeds::map);
+    map.iter().chain(&task.reference).chain(speeds).try_for_each(|map| files.protect_map(map))?;
 
     let result = report.run(|| task.run(map.as_ref()), |result| result.timings)?;
 
     report.set_grid(result.size, None, "px");
-    let truth = if map.is_some() { "the exact distance" } else { "Pythagoras" };
-    report.say(format!("errors in pixels on {}, against {truth}", result.size));
+    let (unit, truth) = match args.case {
+        _ if args.reference.is_some() => ("", "the reference"),
+        _ if map.is_some() => (" in pixels", "the exact distance"),
+        Case::Point => (" in pixels", "Pythagoras"),
+        Case::Gradient => (" in time", "the closed form"),
+        _ => (" in pixels", "the closed form"),
+    };
+    report.say(format!("errors{unit} on {}, against {truth}", result.size));
+    report.save(&files.picture, |file| result.save_picture(file))?;
     if let Some(sources) = &result.sources {
         describe_sources(sources, |pixel| vec![pixel.x, pixel.y], &mut report);
     }
     match &result.findings {
         Findings::Convergence(found) => {
             describe_convergence(found, &mut report);
-            report.save(&files.picture, |file| found.figure().save(file))?;
+            report.save(&args.times, |file| found.cost_figure().save(file))?;
             report.save(&args.figures, |file| found.save(file))?;
         }
         Findings::Study(study) => {
             describe_study(study, &mut report);
-            report.save(&files.picture, |file| study.figure().save(file))?;
             report.save(&args.field, |file| study.measurements()[0].save(file))?;
         }
     }
@@ -129,9 +170,9 @@ fn describe_convergence(found: &Convergence, report: &mut Report) {
             series.method,
             series.order().map_or("exact".into(), |order| format!("{order:.2}"))
         ));
-        let grids = series.errors.iter().map(|(width, [max, mean, rms])| {
-json!({ "width": width, "max": max, "mean": mean, "rms": rms })
-});
+        let grids = series.errors.iter().zip(&series.seconds).map(|((width, [max, mean, rms]), seconds)| {
+            json!({ "width": width, "max": max, "mean": mean, "rms": rms, "seconds": seconds })
+        });
         all.insert(
             series.method.to_string(),
             json!({ "order": series.order(), "grids": grids.collect::<Value>() }),

@@ -63,7 +63,7 @@ pub struct RouteArgs {
     source: Source,
     #[command(flatten)]
     picture: PictureFile,
-    /// The route: .csv or .geojson
+    /// The route: .csv, .geojson or .gpx
     #[arg(long, value_name = "FILE", requires = "to")]
     path: Option<PathBuf>,
     /// The distance to every node: .csv or .npy

@@ -1,10 +1,13 @@
-//! `isofront terrain`: the shortest walk over a surface, within a slope limit.
+//! `isofront terrain`: the shortest or the quickest walks over a surface, within a slope limit.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
-use isofront::task::{Place, TerrainResult, TerrainTask};
-use isofront::{Cell, Map, Method, Neighbours, Output, Palette, Slope, Unit, Viewpoint, WalkRules};
+use isofront::task::{Effort, Place, Speeds, TerrainResult, TerrainTask};
+use isofront::{
+    Cell, Map, Method, Neighbours, Output, Palette, Pixel, Slope, Texture, Unit, Viewpoint,
+    WalkRules,
+};
 use serde_json::json;
 
 use crate::console::Console;
@@ -12,26 +15,45 @@ use crate::options::files::{Files, PictureFile, default_picture};
 use crate::options::ground::choice;
 use crate::options::look::save_field;
 use crate::options::numbers;
+use crate::options::points::Points;
 use crate::report::{Report, Status, pair, short};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isofront terrain assets/hills.asc --from 8,110 --to 190,14 --max-slope 8% --neighbours 32
   isofront terrain assets/hills.asc --from 8,110 --to 190,14 --view view.png
-  isofront terrain assets/hills.asc --world --from 40,80 --to 950,560 --path walk.geojson")]
+  isofront terrain assets/hills.asc --from 8,110 --hiking --contours --isolines reach.geojson")]
 pub struct Args {
-    /// GeoTIFF, ESRI ASCII, .npy, CSV or a grey picture
+    /// GeoTIFF, ESRI ASCII, SRTM .hgt, .npy, CSV or a grey picture
     #[arg(value_name = "HEIGHTS")]
     input: PathBuf,
-    /// The start: 120,45 or 50%,0%
+    /// The start: 120,45 or 50%,0%; of several, each cell takes the nearest
+    #[arg(
+        long,
+        required = true,
+        value_name = "P",
+        allow_hyphen_values = true,
+        help_heading = "Route"
+    )]
+    from: Vec<Place>,
+    /// The end [default: none, and the result is the field]
     #[arg(long, value_name = "P", allow_hyphen_values = true, help_heading = "Route")]
-    from: Place,
-    /// The end
-    #[arg(long, value_name = "P", allow_hyphen_values = true, help_heading = "Route")]
-    to: Place,
-    /// Points are in the map's own coordinates
+    to: Option<Place>,
+    #[command(flatten, next_help_heading = "Route")]
+    points: Points,
+    /// Take the least time by Tobler's hiking function; distances are then in seconds
     #[arg(long, help_heading = "Route")]
-    world: bool,
+    hiking: bool,
+    /// A factor on each cell's length or hiking time; no data is blocked
+    #[arg(long, value_name = "FILE", help_heading = "Route")]
+    cost: Option<PathBuf>,
+    /// Stop at this distance
+    #[arg(long, value_name = "D", value_parser = numbers::not_negative)]
+    #[arg(allow_negative_numbers = true, help_heading = "Route")]
+    max_distance: Option<f64>,
+    /// Put the points of --path this far apart, with headings
+    #[arg(long, value_name = "D", value_parser = numbers::positive, requires = "path", help_heading = "Route")]
+    spacing: Option<f64>,
     /// Every step must be less steep than this: degrees, or a grade such as 10%
     #[arg(long, value_name = "SLOPE", allow_negative_numbers = true, help_heading = "Route")]
     max_slope: Option<Slope>,
@@ -65,6 +87,9 @@ pub struct Args {
     /// A name such as viridis or magma, or colours such as gold,red,navy
     #[arg(long, value_name = "NAME|COLOURS", help_heading = "Drawing")]
     palette: Option<Palette>,
+    /// Draw lines of equal distance, D apart [default: a round interval]
+    #[arg(long, value_name = "D", value_parser = numbers::positive, help_heading = "Drawing")]
+    contours: Option<Option<f64>>,
     /// The compass bearing that --view looks from, and the degrees above the horizon [default: 205,35]
     #[arg(long, value_name = "BEARING,UP", value_parser = viewpoint)]
     #[arg(allow_hyphen_values = true, requires = "view", help_heading = "Drawing")]
@@ -79,14 +104,20 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     view: Option<PathBuf>,
     /// A plot of height along the route
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", requires = "to")]
     profile: Option<PathBuf>,
-    /// The route with its heights: .csv or .geojson
-    #[arg(long, value_name = "FILE")]
+    /// The route with its heights: .csv, .geojson or .gpx
+    #[arg(long, value_name = "FILE", requires = "to")]
     path: Option<PathBuf>,
     /// The distances: .tif, .npy, .csv or 16-bit .png
     #[arg(long, value_name = "FILE")]
     field: Option<PathBuf>,
+    /// The contours alone: .geojson, or .svg for a plotter
+    #[arg(long, value_name = "FILE")]
+    isolines: Option<PathBuf>,
+    /// Each cell's nearest start: .tif, .npy or .png
+    #[arg(long, value_name = "FILE")]
+    labels: Option<PathBuf>,
 }
 
 const NEIGHBOURS: &[(&str, Neighbours)] =
@@ -106,7 +137,7 @@ impl Args {
         for limit in [self.max_slope, self.max_downhill].into_iter().flatten() {
             rules = rules.max_downhill(limit);
         }
-        rules
+        if self.hiking { rules.hiking() } else { rules }
     }
 }
 
@@ -115,6 +146,8 @@ pub fn run(args: &Args, console: &Console) -> Result<Status> {
     let others = [
         (&args.field, Output::Field),
         (&args.path, Output::Path),
+        (&args.isolines, Output::Isolines),
+        (&args.labels, Output::Labels),
         (&args.view, Output::Picture),
         (&args.profile, Output::Picture),
     ];
@@ -124,61 +157,105 @@ pub fn run(args: &Args, console: &Console) -> Result<Status> {
         viewpoint = viewpoint.exaggerated(factor)?;
     }
     let map = Map::open(&args.input)?;
-    let mut task = TerrainTask::new(args.from, args.to);
-    (task.world, task.rules, task.cell, task.z_scale) =
-        (args.world, args.rules(), args.cell, args.z_scale);
+    let mut task = TerrainTask::default();
+    (task.from, task.to, task.coordinates) =
+        (args.from.clone(), args.to, args.points.coordinates());
+    (task.rules, task.cell, task.z_scale) = (args.rules(), args.cell, args.z_scale);
+    (task.max_distance, task.spacing, task.labels) =
+        (args.max_distance, args.spacing, args.labels.is_some());
     task.walls = args.walls.as_ref().map(Map::open).transpose()?;
-    task.stop_early = files.picture.is_none() && args.view.is_none() && args.field.is_none();
+    task.speeds = args.cost.as_ref().map(Speeds::open_costs).transpose()?;
+    task.stop_early = [&files.picture, &args.view, &args.field, &args.isolines, &args.labels]
+        .iter()
+        .all(|file| file.is_none());
     task.progress = report.progress();
-    task.walls.iter().chain([&map]).try_for_each(|map| files.protect_map(map))?;
+    let costs = task.speeds.as_ref().map(Speeds::map);
+    task.walls.iter().chain(costs).chain([&map]).try_for_each(|map| files.protect_map(map))?;
+    files
+        .check_place(costs.filter(|_| map.georeference().is_none()).unwrap_or(&map), &mut report)?;
 
     let result = report.run(|| task.run(map), |result| result.timings)?;
 
-    describe(&result, args.cell.is_some(), &mut report);
+    describe(&result, args, &mut report);
     let (palette, place) =
         (args.palette.clone().unwrap_or_default(), result.terrain.georeference());
-    report.save(&files.picture, |file| result.relief(&palette).save(file))?;
+    let interval = || Some(args.contours.flatten().unwrap_or_else(|| result.interval()));
+    report.save(&files.picture, |file| {
+        result.relief(&palette, args.contours.and_then(|_| interval()))?.save(file)
+    })?;
     report.save(&args.view, |file| result.view(&palette, viewpoint).save(file))?;
-    save_field(&result.field, &args.field, place, None, &mut report)?;
+    save_field(&result.field, &args.field, place, Texture::default(), &mut report)?;
+    report.save(&args.isolines, |file| result.save_isolines(file, interval()))?;
+    report.save(&args.labels, |file| result.save_labels(file))?;
     if let Some(walk) = &result.walk {
         report.save(&args.profile, |file| walk.profile_figure(result.unit).save(file))?;
-        report.save(&args.path, |file| walk.save(file, place))?;
+        report
+            .save(&args.path, |file| result.waypoints.as_ref().unwrap_or(walk).save(file, place))?;
     }
     Ok(console.report(&report.finished()))
 }
 
-fn describe(result: &TerrainResult, was_cell_given: bool, report: &mut Report) {
-    let TerrainResult { terrain, from, to, unit, .. } = result;
+fn describe(result: &TerrainResult, args: &Args, report: &mut Report) {
+    let TerrainResult { terrain, unit, .. } = result;
     let cell = terrain.cell();
     report.set_grid(terrain.size(), Some(Method::Dijkstra), unit);
     report.set("cell", json!([cell.dx, cell.dy]));
-    report.set("from", pair(*from));
-    report.set("to", pair(*to));
-    report.set("reachable", result.walk.is_some());
-    if let Some(walk) = &result.walk {
-        let (degrees, percent) = (walk.steepest().to_degrees(), 100.0 * walk.steepest().to_grade());
-        report.set("distance", walk.length());
-        report.set("length", walk.length());
-        report.set("ascent", walk.ascent());
-        report.set("descent", walk.descent());
-        report.set("steepest", degrees);
-        let [length, up, down] = [walk.length(), walk.ascent(), walk.descent()].map(short);
-        report.say(format!("from {from} to {to}: {length} {unit}"));
-        report.say(format!(
-            "up {up} {unit}, down {down} {unit}, steepest step {degrees:.1}° ({percent:.1}%)"
-        ));
+    if let Some(to) = result.to {
+        describe_walk(result, to, args.max_distance, report);
     } else {
-        report.say(format!("from {from} to {to}: no route"));
-        report.set("least_slope", result.least_slope.map(Slope::to_degrees));
-        report.fail(Status::NoRoute, why_not(result.least_slope));
+        let (least, greatest) = result.field.range();
+        let quantity = match result.effort {
+            Effort::Length => format!("distance ({unit})"),
+            Effort::Cost => "cost".into(),
+            Effort::Seconds => "time (s)".into(),
+        };
+        report.set("from", result.from.iter().copied().map(pair).collect::<Vec<_>>());
+        report.set("least", least);
+        report.set("greatest", greatest);
+        report.say(format!("{quantity} from {} to {}", short(least), short(greatest)));
     }
     let is_in_degrees = terrain.georeference().is_some_and(|place| place.unit() == Unit::Degrees);
-    let origin = if is_in_degrees && !was_cell_given {
+    let origin = if is_in_degrees && args.cell.is_none() {
         " in the middle row, converted from degrees"
     } else {
         ""
     };
     report.say(format!("cells are {} by {} {unit}{origin}", short(cell.dx), short(cell.dy)));
+}
+
+fn describe_walk(result: &TerrainResult, to: Pixel, limit: Option<f64>, report: &mut Report) {
+    let (from, unit) = (
+        result.walk.as_ref().map_or(result.from[0], |walk| walk.path().start().pixel()),
+        result.unit,
+    );
+    report.set("from", pair(from));
+    report.set("to", pair(to));
+    report.set("reachable", result.walk.is_some());
+    let Some(walk) = &result.walk else {
+        report.say(format!("from {from} to {to}: no route"));
+        report.set("least_slope", result.least_slope.map(Slope::to_degrees));
+        let cause = limit.map_or_else(
+            || why_not(result.least_slope),
+            |limit| format!("there is no route within {limit}"),
+        );
+        return report.fail(Status::NoRoute, cause);
+    };
+    let (degrees, percent) = (walk.steepest().to_degrees(), 100.0 * walk.steepest().to_grade());
+    report.set("distance", result.field.get(to));
+    report.set("length", walk.length());
+    report.set("ascent", walk.ascent());
+    report.set("descent", walk.descent());
+    report.set("steepest", degrees);
+    let [length, up, down] = [walk.length(), walk.ascent(), walk.descent()].map(short);
+    let effort = match (walk.time().map(short), walk.time_in_words()) {
+        (Some(seconds), Some(words)) => format!(" in {words} ({seconds} s)"),
+        (Some(cost), None) => format!(" at a cost of {cost}"),
+        (None, _) => String::new(),
+    };
+    report.say(format!("from {from} to {to}: {length} {unit}{effort}"));
+    report.say(format!(
+        "up {up} {unit}, down {down} {unit}, steepest step {degrees:.1}° ({percent:.1}%)"
+    ));
 }
 
 fn why_not(least: Option<Slope>) -> String {

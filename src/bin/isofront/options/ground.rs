@@ -8,6 +8,7 @@ use isofront::task::{Ground, Speeds};
 use isofront::{Cell, Ink, InkRule, Map, Method, Outside, Unknown};
 
 use super::numbers;
+use super::points::Points;
 
 /// Which pixels are ink.
 #[derive(clap::Args, Clone)]
@@ -41,7 +42,7 @@ pub struct GroundOptions {
     pub outside: Option<Outside>,
     /// What a map's unknown cells are
     #[arg(long, default_value = "blocked", value_parser = choice(UNKNOWNS))]
-    unknown: Unknown,
+    pub unknown: Unknown,
     /// One page of a PDF, a TIFF or a volume, from 1 [default: all]
     #[arg(long, value_name = "N")]
     pub page: Option<usize>,
@@ -49,10 +50,13 @@ pub struct GroundOptions {
     #[arg(long, default_value = "fmm", value_parser = method())]
     #[arg(help_heading = "Measuring")]
     pub method: Method,
-    /// A speed for each pixel: .npy, TIFF, or a picture's grey from 0 to 1; 0 is wall
+    /// A speed for each pixel: .npy, TIFF, a ROS speed map, or a picture's grey from 0 to 1; 0 is wall
     #[arg(long, value_name = "FILE")]
     #[arg(help_heading = "Measuring")]
-    pub speed: Option<PathBuf>,
+    speed: Option<PathBuf>,
+    /// The time for each unit of length in each pixel; no data is blocked
+    #[arg(long, value_name = "FILE", conflicts_with = "speed", help_heading = "Measuring")]
+    cost: Option<PathBuf>,
     /// The size of a pixel
     #[arg(long, value_name = "DX[,DY[,DZ]]", value_parser = numbers::cell)]
     #[arg(allow_negative_numbers = true, help_heading = "Measuring")]
@@ -100,6 +104,11 @@ fn axes(text: &str) -> Result<[bool; 3], &'static str> {
 }
 
 impl GroundOptions {
+    /// The file of speeds or of costs, which can stand in for a picture.
+    pub fn raster(&self) -> Option<&Path> {
+        self.speed.as_deref().or(self.cost.as_deref())
+    }
+
     pub fn open(&self, path: &Path) -> Result<Map> {
         Ok(match self.page {
             Some(page) => Map::open_page(path, page, self.unknown)?,
@@ -107,13 +116,15 @@ impl GroundOptions {
         })
     }
 
-    pub fn ground(&self, world: bool) -> Result<Ground> {
+    pub fn ground(&self, points: &Points) -> Result<Ground> {
         let mut ground = self.ink.ground();
-        (ground.world, ground.outside, ground.method) = (world, self.outside, self.method);
+        (ground.coordinates, ground.outside, ground.method) =
+            (points.coordinates(), self.outside, self.method);
         (ground.cell, ground.radius, ground.max_distance) =
             (self.cell, self.radius, self.max_distance);
         ground.wrap = self.wrap.unwrap_or_default();
-        ground.speeds = self.speed.as_ref().map(Speeds::open).transpose()?;
+        let costs = || self.cost.as_ref().map(Speeds::open_costs);
+        ground.speeds = self.speed.as_ref().map(Speeds::open).or_else(costs).transpose()?;
         Ok(ground)
     }
 }

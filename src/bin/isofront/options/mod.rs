@@ -4,3 +4,4 @@ pub mod files;
 pub mod ground;
 pub mod look;
 pub mod numbers;
+pub mod points;

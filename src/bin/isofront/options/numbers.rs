@@ -1,6 +1,6 @@
 //! Parsers for options that hold numbers.
 
-use isofront::Cell;
+use isofront::{Cell, Inflation};
 
 pub fn finite(text: &str) -> Result<f64, String> {
     if text.starts_with("--") {
@@ -37,6 +37,12 @@ pub fn range(text: &str) -> Result<(f64, f64), String> {
 pub fn dashes(text: &str) -> Result<(f64, f64), String> {
     let (dash, gap) = text.split_once(',').unwrap_or((text, text));
     Ok((positive(dash)?, positive(gap)?))
+}
+
+pub fn inflation(text: &str) -> Result<Inflation, String> {
+    let (radius, fall) =
+        text.split_once(',').map_or((text, None), |(radius, fall)| (radius, Some(fall)));
+    Ok(Inflation { radius: positive(radius)?, fall: fall.map(not_negative).transpose()? })
 }
 
 pub fn cell(text: &str) -> Result<Cell, String> {

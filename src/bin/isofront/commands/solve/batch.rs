@@ -22,7 +22,10 @@ pub fn inputs(named: &[PathBuf]) -> Result<Vec<PathBuf>> {
             path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(known))
         });
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        is_picture && !stem.ends_with(".solve") && !stem.starts_with('.') && !path.is_dir()
+        is_picture
+            && !stem.ends_with(".solve")
+            && !stem.starts_with('.')
+            && (path.is_file() || !path.exists())
     };
     let mut inputs = Vec::new();
     for path in named {

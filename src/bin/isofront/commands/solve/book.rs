@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use isofront::task::{SolveResult, SolveTask, Timings};
-use isofront::{Book, Canvas, Doubt, Figure, PdfPages, Style};
+use isofront::{Book, Canvas, Doubt, Figure, Output, PdfPages, Style};
 use serde_json::Value;
 
 use super::{Args, Rows, describe, note_difficulty};
@@ -27,11 +27,12 @@ pub fn solve(
     rows: &Rows,
     report: &mut Report,
 ) -> Result<()> {
-    let is_for_one_page =
-        args.path.is_some() || args.look.field.is_some() || args.explain.is_some();
+    let is_for_one_page = [&args.path, &args.look.field, &args.look.isolines, &args.explain]
+        .iter()
+        .any(|file| file.is_some());
     ensure!(
         !is_for_one_page,
-        "{} has {} pages, and --path, --field and --explain are for one; pick it with --page",
+        "{} has {} pages, and --path, --field, --isolines and --explain are for one; pick it with --page",
         input.display(),
         book.pages()
     );
@@ -39,6 +40,11 @@ pub fn solve(
         .picture
         .as_ref()
         .filter(|file| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("pdf")));
+    ensure!(
+        as_pdf.is_some() || !files.picture.as_ref().is_some_and(Output::is_standard),
+        "only a PDF can take all {} pages to standard output; pick one with --page",
+        book.pages()
+    );
     let file_for = |page: usize| {
         files
             .picture

@@ -54,8 +54,8 @@ fn describe_trips(trips: &Trips, result: &SolveResult, task: &SolveTask, report:
             report.push(if trips.are_mazes { "mazes" } else { "targets" }, entry(map, target));
         }
         let length = target.path.as_ref().map(|path| short(path.length()));
-        let (path, least) = if task.centred {
-            ("centred path", "shortest".into())
+        let (path, least) = if task.centred || task.inflation.is_some() {
+            (if task.centred { "centred path" } else { "path" }, "shortest".into())
         } else {
             ("path", task.ground.method.to_string())
         };

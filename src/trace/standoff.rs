@@ -1,11 +1,12 @@
-//! Making room for a thick line.
+//! Making room round a line.
 //!
 //! A shortest path brushes every corner, so half of a thick line along it would be lost under the
-//! walls. For drawing, it is nudged clear by its own half width and its bends are rounded.
+//! walls, and so would a straight step between two of its points. Here it is nudged clear, and its
+//! bends are rounded.
 
 use rayon::prelude::*;
 
-use crate::grid::{Mask, Pixel, Point, simplify, subdivide};
+use crate::grid::{Mask, Pixel, Point, line_length, simplify, subdivide};
 
 /// A short path is smoothed this many times, and a very long one, whose bends are too small to see, so few.
 const PASSES: (usize, usize) = (24, 2);
@@ -18,7 +19,7 @@ const MOST_ROOM: f64 = 30.0;
 const MOST_STRETCH: f64 = 2.5;
 
 /// The line, kept `room` from the walls where there is space. Its ends stay, and it crosses no wall.
-pub(super) fn clear_of_walls(points: &[Point], walls: &Mask, open: &Mask, room: f64) -> Vec<Point> {
+pub(crate) fn clear_of_walls(points: &[Point], walls: &Mask, open: &Mask, room: f64) -> Vec<Point> {
     let room = room.min(MOST_ROOM);
     // A centred line needs no help, and would lose its square corners.
     if points.len() > 2
@@ -28,7 +29,7 @@ pub(super) fn clear_of_walls(points: &[Point], walls: &Mask, open: &Mask, room: 
     {
         return points.to_vec();
     }
-    let passes = ((BUDGET * room / length(points)) as usize).clamp(PASSES.1, PASSES.0);
+    let passes = ((BUDGET * room / line_length(points)) as usize).clamp(PASSES.1, PASSES.0);
     let mut line = points.to_vec();
     for pass in 0..passes {
         // Pushing a hairpin off the end of a wall stretches it, so it needs more points.
@@ -42,15 +43,11 @@ pub(super) fn clear_of_walls(points: &[Point], walls: &Mask, open: &Mask, room: 
         });
         let moved: Vec<_> = moved.collect();
         line.iter_mut().skip(1).zip(moved).for_each(|(point, to)| *point = to);
-        if length(&line) > MOST_STRETCH * length(points) + room {
+        if line_length(&line) > MOST_STRETCH * line_length(points) + room {
             return points.to_vec();
         }
     }
     simplify(&line, if passes == PASSES.0 { 0.005 } else { 0.03 } * room)
-}
-
-fn length(line: &[Point]) -> f64 {
-    line.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
 }
 
 /// The point moved to `room` from the nearest wall. Among small obstacles that would only bring it up

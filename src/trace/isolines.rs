@@ -6,8 +6,78 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use crate::grid::{Pixel, Point, rows_per_task, simplify};
+use crate::error::{Error, Result, positive};
+use crate::grid::{
+    Pixel, Point, line_length, quantile, round_step, rounded, rows_per_task, simplify, strided,
+};
 use crate::solve::Field;
+
+/// A line of fewer pixels than this shows only the grid.
+const SPECK: f64 = 3.0;
+
+/// All the lines along which a field has one value.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Isoline {
+    /// The value.
+    pub level: f64,
+    /// In pixels. A closed line ends at its first point.
+    pub lines: Vec<Vec<Point>>,
+}
+
+impl Field {
+    /// The smooth lines at each multiple of `interval`, from the lowest up. The default is a round
+    /// number. Fails in a volume, and if the lines would lie within a pixel of each other.
+    pub fn isolines(&self, interval: Option<f64>) -> Result<Vec<Isoline>> {
+        if self.shape().depth() > 1 {
+            return Err(Error::NotOnePage(self.shape().depth()));
+        }
+        interval.map(|interval| self.require_apart(interval, 1.0)).transpose()?;
+        let interval = interval.unwrap_or_else(|| round_interval(self.range()));
+        let mut lines = contours(self, interval, 64, 0.01);
+        lines.retain(|(_, line)| line_length(line) >= SPECK);
+        lines.sort_by_key(|&(level, _)| level);
+        let isoline = |same: &mut [(i32, Vec<Point>)]| Isoline {
+            // Dividing gives 0.3 where multiplying gives 0.30000000000000004.
+            level: if interval < 1.0 {
+                f64::from(same[0].0) / interval.recip()
+            } else {
+                f64::from(same[0].0) * interval
+            },
+            lines: same.iter_mut().map(|(_, line)| std::mem::take(line)).collect(),
+        };
+        Ok(lines.chunk_by_mut(|a, b| a.0 == b.0).map(isoline).collect())
+    }
+
+    /// Fails unless lines at this interval usually lie so many pixels apart.
+    pub(crate) fn require_apart(&self, interval: f64, pixels: f64) -> Result<()> {
+        let least = pixels * self.usual_rise();
+        if positive("the interval", interval)? < least {
+            let least = least as f32;
+            return Err(Error::invalid(format!(
+                "contours {interval} apart would run together; they must be at least {least} apart"
+            )));
+        }
+        Ok(())
+    }
+
+    /// How much the field usually changes from one pixel to the next.
+    pub(crate) fn usual_rise(&self) -> f64 {
+        let rise = |index: usize| {
+            let at = self.size().pixel(index);
+            let [across, down] =
+                [(1, 0), (0, 1)].map(|step| self.get(at.step(step)) - self.get(at));
+            across.hypot(down)
+        };
+        let rises = strided(self.size().area(), 2003).map(rise);
+        quantile(rises.filter(|rise| rise.is_finite() && *rise > 0.0), 0.5).unwrap_or(0.0)
+    }
+}
+
+/// The interval between contours when none is given.
+pub(crate) fn round_interval((low, high): (f64, f64)) -> f64 {
+    round_step(high - low, 16.0)
+}
 
 /// A level's number, and the index of a pixel's right (even) or lower (odd) link to its neighbour.
 type Crossing = (i32, u32);
@@ -18,8 +88,14 @@ struct Piece {
     to: (Crossing, Point),
 }
 
-/// The lines at each multiple of `interval`, but no more than `most` through one pixel.
-pub(super) fn contours(field: &Field, interval: f64, most: usize) -> Vec<Vec<Point>> {
+/// The lines at each multiple of `interval`, with their levels' numbers, but no more than `most`
+/// through one pixel. They are true to within `tolerance` pixels.
+pub(crate) fn contours(
+    field: &Field,
+    interval: f64,
+    most: usize,
+    tolerance: f64,
+) -> Vec<(i32, Vec<Point>)> {
     let (size, per_interval) = (field.size(), 1.0 / interval);
     let rows_each = rows_per_task(size.width).max(16);
     let pieces: Vec<Piece> = (0..size.height - 1)
@@ -61,7 +137,15 @@ pub(super) fn contours(field: &Field, interval: f64, most: usize) -> Vec<Vec<Poi
             pieces
         })
         .collect();
-    join(&pieces).par_iter().map(|line| simplify(line, 0.03)).collect()
+    let smooth = |(level, mut line): (i32, Vec<Point>)| {
+        line.dedup();
+        // Each round of cutting corners leaves them a quarter as deep.
+        for _ in 0..(0.1 / tolerance).log(4.0).ceil().min(3.0) as usize {
+            line = rounded(&line);
+        }
+        (level, simplify(&line, tolerance))
+    };
+    join(&pieces).into_par_iter().map(smooth).collect()
 }
 
 /// `corners` are in units of the interval, clockwise from the top left.
@@ -98,7 +182,7 @@ fn cut_square(
     }
 }
 
-fn join(pieces: &[Piece]) -> Vec<Vec<Point>> {
+fn join(pieces: &[Piece]) -> Vec<(i32, Vec<Point>)> {
     let starting_at: HashMap<Crossing, usize> =
         pieces.iter().enumerate().map(|(i, piece)| (piece.from.0, i)).collect();
     let next: Vec<Option<usize>> =
@@ -113,7 +197,7 @@ fn join(pieces: &[Piece]) -> Vec<Vec<Point>> {
         let mut line: Vec<_> = chain.map(|i| pieces[i].to.1).collect();
         (!line.is_empty()).then(|| {
             line.insert(0, pieces[start].from.1);
-            line
+            (pieces[start].from.0.0, line)
         })
     };
     starts.filter_map(line_from).collect()
@@ -129,13 +213,14 @@ mod tests {
     fn contours_round_a_point_are_closed_circles_until_a_wall_stops_them() {
         let walls = Mask::from_fn(Size::new(101, 101).unwrap(), |pixel| pixel.x == 75);
         let field = Problem::new(walls).source((50, 50)).unwrap().solve(Method::Exact).unwrap();
-        let lines = contours(&field, 20.0, 2);
+        let lines: Vec<_> =
+            field.isolines(Some(20.0)).unwrap().into_iter().flat_map(|level| level.lines).collect();
         let radius = |point: &Point| point.distance(Point::new(50.0, 50.0));
         assert!(
             lines.iter().flatten().all(|point| (radius(point) / 20.0
                 - (radius(point) / 20.0).round())
             .abs()
-                < 1e-3
+                < 2e-3
                 && point.x <= 74.0)
         );
         let at = |level: f64| {

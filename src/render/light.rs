@@ -1,0 +1,27 @@
+//! Sunlight on a surface.
+
+use super::theme;
+use crate::grid::{Colour, Point};
+
+/// Towards the sun, which is in the north-west and 45° up, as on printed maps. Here y runs south.
+const SUN: [f64; 3] = [-0.5, -0.5, std::f64::consts::FRAC_1_SQRT_2];
+
+/// A colour on ground that rises by `slope` for each unit east and south.
+pub(super) fn lit(colour: Colour, slope: Point) -> Colour {
+    let facing = (SUN[2] - slope.x * SUN[0] - slope.y * SUN[1]) / (1.0 + slope.dot(slope)).sqrt();
+    match facing / SUN[2] - 1.0 {
+        gain if gain >= 0.0 => colour.under(Colour::WHITE, (290.0 * gain) as u8),
+        loss => colour.under(theme::WALL, (-150.0 * loss).min(190.0) as u8),
+    }
+}
+
+/// The rise for each step along three heights in a line, from whichever are finite.
+#[inline]
+pub(super) fn rise(before: f64, here: f64, after: f64) -> f64 {
+    match (before.is_finite(), after.is_finite()) {
+        (true, true) => (after - before) / 2.0 + 0.0 * here,
+        (true, false) => here - before,
+        (false, true) => after - here,
+        (false, false) => 0.0 * here,
+    }
+}
