@@ -167,6 +167,5 @@ fn hills() -> Outcome {
             heights.row(y).iter().map(|height| format!("{:.2}", height + 100.0)).collect();
         writeln!(text, "{}", row.join(" "))?;
     }
-    std::fs::write("assets/hills.prj", "LOCAL_CS[\"Sample\",UNIT[\"metre\",1]]\n")?;
     Ok(std::fs::write("assets/hills.asc", text)?)
 }

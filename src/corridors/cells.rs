@@ -5,19 +5,26 @@ use crate::grid::{Mask, Pixel, Point, Size, quantile, strided};
 
 /// The share of the corridors' crossings that must lie on the lattice.
 const REGULAR: f64 = 0.9;
+/// The most cells along the side of a small maze.
+const FEW: usize = 8;
 
 /// Cells are the even pixels, and the ways between them the odd. `None` if the maze is not rectangular.
 pub(super) fn sketch(free: &Mask, width: f64, points: &[Pixel]) -> Option<Sketch> {
     let size = free.size();
-    let across = strided(size.height, 400).flat_map(|y| free.runs(y));
-    let (columns, pitch) = middles(across.map(|run| (run.start, run.len())), size.width, width)?;
+    let across =
+        strided(size.height, 400).flat_map(|y| free.runs(y)).map(|run| (run.start, run.len()));
     let down = strided(size.width, 200).flat_map(|x| {
         let edges: Vec<_> = (0..=size.height)
             .filter(|&y| free.get((x, y)) != free.get((x, y.wrapping_sub(1))))
             .collect();
         edges.chunks(2).map(|run| (run[0], run[1] - run[0])).collect::<Vec<_>>()
     });
-    let (rows, other_pitch) = middles(down, size.height, width)?;
+    let lattice = |runs: Vec<_>, side| {
+        between_walls(&runs, width).or_else(|| middles(runs.into_iter(), side, width))
+    };
+    let (columns, pitch) = lattice(across.collect(), size.width)?;
+    let (rows, other_pitch) = lattice(down.collect(), size.height)?;
+    let width = width.min(pitch);
 
     // Dust or a letter may lie on the very middle of a corridor.
     let is_clear = |a: Point, b: Point| {
@@ -64,6 +71,30 @@ pub(super) fn sketch(free: &Mask, width: f64, points: &[Pixel]) -> Option<Sketch
         room: None,
         pitch,
     })
+}
+
+/// As `middles`, for a maze of so few cells that hardly a run is one cell long. Every run must start
+/// and end at one of a few walls that lie evenly apart.
+fn between_walls(runs: &[(usize, usize)], width: f64) -> Option<(Vec<f64>, f64)> {
+    let walls = |edge: fn(&(usize, usize)) -> usize| {
+        let mut edges: Vec<_> = runs
+            .iter()
+            .filter(|run| run.1 as f64 > 0.3 * width)
+            .map(|run| edge(run) as f64)
+            .collect();
+        edges.sort_by(f64::total_cmp);
+        let groups = edges.chunk_by(|a, b| b - a < 0.1 * width);
+        let middle = |group: &[f64]| {
+            (group[group.len() - 1] - group[0] < 0.2 * width).then_some(group[group.len() / 2])
+        };
+        groups.map(middle).collect::<Option<Vec<_>>>()
+    };
+    let (starts, ends) = (walls(|run| run.0)?, walls(|run| run.0 + run.1)?);
+    let all: Vec<_> =
+        starts.iter().zip(&ends).map(|(start, end)| (start + end - 1.0) / 2.0).collect();
+    let pitch = all.get(1)? - all[0];
+    let is_even = all.windows(2).all(|pair| ((pair[1] - pair[0]) / pitch - 1.0).abs() < 0.1);
+    (is_even && starts.len() == ends.len() && all.len() <= FEW).then_some((all, pitch))
 }
 
 /// Where the corridors' middles lie along one axis, and how far apart, from the start and the length

@@ -1,8 +1,7 @@
 //! How hard a maze is.
 
 use super::Corridors;
-use super::graph::length;
-use crate::grid::{Pixel, Point, simplify};
+use crate::grid::{Pixel, Point, line_length, simplify};
 
 /// Counts of a maze's parts. They are exact for rectangular cells. In other mazes `cells` and `turns`
 /// are estimates, from the route's length and its bends.
@@ -55,7 +54,7 @@ impl Corridors {
         let cells = if self.is_rectangular() {
             self.cells_along(&from_cell_to_cell)
         } else {
-            (length(&line) / pitch).round().max(1.0) as usize
+            (line_length(&line) / pitch).round().max(1.0) as usize
         };
 
         let nodes = runs_at.iter().filter(|runs| !runs.is_empty()).count();

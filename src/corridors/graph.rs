@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Sketch;
-use crate::grid::{Pixel, Point, SIDES};
+use crate::grid::{Pixel, Point, SIDES, line_length};
 use crate::network::Network;
 
 /// A stub counts as a dead end if it reaches this many corridors' widths past the edge of its junction.
@@ -27,10 +27,6 @@ pub(super) struct Way {
     pub nodes: Vec<usize>,
     /// With a tunnel from each to the next.
     pub stretches: Vec<Vec<Point>>,
-}
-
-pub(super) fn length(line: &[Point]) -> f64 {
-    line.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
 }
 
 impl Graph {
@@ -124,7 +120,9 @@ impl Graph {
             let [id] = runs_at[tip][..] else { continue };
             let root = self.runs[id].ends.into_iter().sum::<usize>() - tip;
             let reach = reaches[tip]
-                + self.nodes[tip].distance(self.nodes[root]).max(0.7 * length(&self.runs[id].line));
+                + self.nodes[tip]
+                    .distance(self.nodes[root])
+                    .max(0.7 * line_length(&self.runs[id].line));
             if reach < rooms[root] + LEAST_STUB * width && rooms[root].is_finite() {
                 (is_kept[id], reaches[root]) = (false, reaches[root].max(reach));
                 runs_at[tip].clear();
@@ -140,7 +138,9 @@ impl Graph {
     pub fn way(&self) -> Option<Way> {
         let mut network = Network::numbered(self.nodes.len(), false).ok()?;
         network
-            .add_edges(self.runs.iter().map(|run| (run.ends[0], run.ends[1], length(&run.line))))
+            .add_edges(
+                self.runs.iter().map(|run| (run.ends[0], run.ends[1], line_length(&run.line))),
+            )
             .ok()?;
         let (nodes, runs_at) = (network.route(0, 1).ok()??.nodes().to_vec(), self.runs_at());
         let mut stretches = vec![vec![self.nodes[0]]];
@@ -149,7 +149,7 @@ impl Graph {
                 .iter()
                 .map(|&id| &self.runs[id])
                 .filter(|run| run.ends.contains(&pair[1]));
-            let run = between.min_by_key(|run| length(&run.line).to_bits())?;
+            let run = between.min_by_key(|run| line_length(&run.line).to_bits())?;
             let mut line = run.line.clone();
             if run.ends[0] != pair[0] {
                 line.reverse();

@@ -76,6 +76,7 @@ impl Corridors {
             .or_else(|| {
                 skeleton::sketch(&free, width, &points, 1).filter(|_| coarse > 1).and_then(with)
             })?;
+        let width = if sketch.room.is_none() { width.min(sketch.pitch) } else { width };
         Some(Self { corner, free, width, sketch, graph, way })
     }
 

@@ -3,8 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use super::Corridors;
-use super::graph::length;
-use crate::grid::{Grid, Mask, Path, Pixel, Point, simplify, subdivide};
+use crate::grid::{Grid, Mask, Path, Pixel, Point, line_length, simplify, subdivide};
 use crate::solve::Problem;
 
 /// A maze is circular if this share of its corridors runs round its centre or towards it.
@@ -250,7 +249,7 @@ impl Rings {
         points.dedup_by(|a, b| a.distance(*b) < 1e-6);
         // An end on the ring itself, or within it, needs no step out to the ring's middle.
         for _ in 0..2 {
-            if points.len() > 3 && length(&points[..2]) < 0.3 * width {
+            if points.len() > 3 && line_length(&points[..2]) < 0.3 * width {
                 points.remove(1);
             }
             points.reverse();

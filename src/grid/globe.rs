@@ -11,9 +11,11 @@ impl Georeference {
     pub fn globe(&self) -> Result<Globe> {
         match (self.definition.as_deref().map(projections::converter), self.unit) {
             (Some(Some(convert)), _) => Ok(Globe(Box::new(convert))),
-            (_, Unit::Degrees) => Ok(Globe(Box::new(|at, _| Some(at)))),
+            (_, Unit::Degrees) if self.definition.as_ref().is_none_or(String::is_empty) => {
+                Ok(Globe(Box::new(|at, _| Some(at))))
+            }
             (Some(None), _) => Err(Error::invalid(
-                "the map's projection cannot be turned into longitude and latitude; reproject it with gdalwarp",
+                "the map's projection or datum is not one that can be turned into WGS 84; reproject it with gdalwarp",
             )),
             (None, _) => Err(Error::NotOnGlobe),
         }

@@ -2,6 +2,18 @@
 
 pub(crate) use known::*;
 
+/// A projection moved onto the datum of a geographic system, if that is known.
+pub(crate) fn on_datum(definition: String, geographic: Option<u16>) -> String {
+    let Some(system) = geographic.and_then(of_code) else { return definition };
+    let is_datum = |word: &&str| {
+        ["+a=", "+b=", "+rf=", "+ellps=", "+datum=", "+towgs84="]
+            .iter()
+            .any(|key| word.starts_with(key))
+    };
+    let own = definition.split(' ').filter(|word| !is_datum(word));
+    own.chain(system.split(' ').filter(is_datum)).collect::<Vec<_>>().join(" ")
+}
+
 #[cfg(feature = "crs")]
 mod known {
     use proj4rs::Proj;
@@ -33,14 +45,26 @@ mod known {
 
     /// Converts to WGS 84 longitude and latitude in degrees or, if `is_back`, from them.
     pub fn converter(definition: &str) -> Option<impl Fn(Point, bool) -> Option<Point> + use<>> {
-        // The grids of shifts are not at hand. Across the United States, this is within 10 m of NAD27's.
+        // Grids of shifts are not at hand, so the datums that have them get their mean shifts.
         let words: Vec<_> = definition.split(' ').filter(|word| !word.contains("grids=")).collect();
         let definition =
-            words.join(" ").replace("+datum=NAD27", "+ellps=clrk66 +towgs84=-8,160,176");
+            (words.join(" ").replace("+datum=NAD27", "+ellps=clrk66 +towgs84=-8,160,176")).replace(
+                "+datum=potsdam",
+                "+ellps=bessel +towgs84=598.1,73.7,418.2,0.202,0.045,-2.455,6.7",
+            );
         let systems = [
             Proj::from_proj_string(&definition).ok()?,
             Proj::from_proj_string("+proj=longlat +datum=WGS84").ok()?,
         ];
+        // An old ellipsoid with no known shift would put points hundreds of metres out.
+        let (a, b) = systems[0].ellipse_parameters();
+        if !(definition.contains("+towgs84")
+            || definition.contains("+datum")
+            || a == 6_378_137.0
+            || a == b)
+        {
+            return None;
+        }
         Some(move |at: Point, is_back: bool| {
             let (from, to) = (&systems[usize::from(is_back)], &systems[usize::from(!is_back)]);
             let unit = |system: &Proj| if system.is_latlong() { 1f64.to_radians() } else { 1.0 };

@@ -31,10 +31,13 @@ pub(super) fn read(picture: &Picture, hints: &Hints) -> Result<Option<Sighting>>
 /// The large blocks of ink in reading order, each with what margin it can have.
 fn blocks(picture: &Picture) -> Vec<Bounds> {
     let (size, factor) = (picture.size(), picture.size().longer_side().div_ceil(COARSE));
-    let parts = Components::of(
-        &Drawing::of(picture, InkRule::default()).ink().shrunk(factor),
-        Connectivity::Corners,
-    );
+    let mut ink = Drawing::of(picture, InkRule::default()).ink().clone();
+    if picture.print.vectors.is_some() {
+        // A hairline may cover less than half of each pixel that it touches.
+        let ground = picture.ground_colour();
+        ink = ink.union(&picture.mask(|colour| colour.difference(ground) > 64));
+    }
+    let parts = Components::of(&ink.shrunk(factor), Connectivity::Corners);
     let is_frame = |part: &&crate::grid::Component| {
         let (Bounds { min, max }, rim) =
             (part.bounds, part.bounds.size().width.min(part.bounds.size().height) / 10);

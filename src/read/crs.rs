@@ -8,6 +8,18 @@ pub(super) const SURVEY_FOOT: f64 = 1200.0 / 3937.0;
 /// A projection that is this near to true is taken as it stands, as surveyors take it.
 const NEAR_ENOUGH: f64 = 0.01;
 
+/// An ESRI `.prj` only names its datum. These are the commonest that lie apart from WGS 84, with the
+/// codes of their geographic systems.
+#[rustfmt::skip]
+const DATUMS: [(&str, u16); 25] = [
+    ("Amersfoort", 4289), ("Australian_1966", 4202), ("Australian_1984", 4203), ("Belge_1972", 4313),
+    ("CH1903", 4149), ("CH1903+", 4150), ("Deutsches_Hauptdreiecksnetz", 4314), ("European_1950", 4230),
+    ("GGRS_1987", 4121), ("Hungarian_1972", 4237), ("Israel", 4141), ("KKJ", 4123), ("MGI", 4312),
+    ("Monte_Mario", 4265), ("NTF", 4275), ("New_Zealand_1949", 4272), ("North_American_1927", 4267),
+    ("OSGB_1936", 4277), ("Pulkovo_1942", 4284), ("RT_1990", 4124), ("S_JTSK", 4156),
+    ("South_American_1969", 4618), ("TM65", 4299), ("TM75", 4300), ("Tokyo", 4301),
+];
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Crs {
     pub unit: Unit,
@@ -55,9 +67,12 @@ impl Crs {
             None => level.contains("GEOG").then_some(Unit::Degrees)?,
         };
         let epsg = code.map(|code| code as u16);
-        let projection = epsg
-            .and_then(projections::of_code)
-            .or_else(|| projections::of_text(&level[start.or(level.find("GEOG"))?..]));
+        let own = || {
+            let datum = DATUMS.iter().find(|(name, _)| level.contains(&format!("\"D_{name}\"")));
+            let definition = projections::of_text(&level[start.or(level.find("GEOG"))?..])?;
+            Some(projections::on_datum(definition, datum.map(|&(_, code)| code)))
+        };
+        let projection = epsg.and_then(projections::of_code).or_else(own);
         let text = Some(level[start.or(level.find("GEOG"))?..].to_owned());
         let crs = Self {
             epsg,
@@ -226,6 +241,20 @@ mod tests {
         for (code, north) in [(3857, 8_399_738.0), (3395, 8_362_699.0)] {
             assert!((side(code, 0.0, north) - 5.0126).abs() < 1e-4, "{code}");
         }
+    }
+
+    #[test]
+    #[cfg(feature = "crs")]
+    fn a_datum_that_is_only_named_is_shifted_or_else_refused() {
+        let text = r#"GEOGCS["G",DATUM["D_OSGB_1936",SPHEROID["Airy_1830",6377563.396,299.3249646]],PRIMEM["Greenwich",0.0],UNIT["Degree",0.0174532925199433]]"#;
+        let globe = |text: &str| {
+            let definition = Crs::of_text(text).unwrap().definition();
+            Georeference { definition, unit: Unit::Degrees, ..grid(0.0, 0.0, 1.0) }.globe()
+        };
+        // The Ordnance Survey's meridian lies about 112 m west of WGS 84's at Greenwich.
+        let west = -globe(text).unwrap().lonlat(Point::new(0.0, 51.48)).unwrap().x * 69_470.0;
+        assert!((west - 112.0).abs() < 3.0, "{west}");
+        assert!(globe(&text.replace("OSGB_1936", "Unheard_Of")).is_err());
     }
 
     #[test]

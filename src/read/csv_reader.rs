@@ -1,5 +1,9 @@
 //! Rows of cells from text as a spreadsheet or a person saves it.
 
+use std::ops::Range;
+
+use rayon::prelude::*;
+
 use super::input::{at_line, lines};
 use super::number::Notation;
 use crate::error::{Error, Result};
@@ -8,10 +12,14 @@ use crate::error::{Error, Result};
 const SEPARATORS: [u8; 5] = *b"\t;|, ";
 
 const MOST_TITLE_ROWS: usize = 20;
+/// A thread takes about this many bytes at a time.
+const PART: usize = 1 << 20;
 
 pub(super) struct CsvReader<'a> {
     reader: csv::Reader<&'a [u8]>,
     text: &'a str,
+    /// The byte of the text at which the reader began.
+    start: usize,
     record: csv::StringRecord,
     separator: u8,
     notation: Notation,
@@ -21,6 +29,8 @@ pub(super) struct CsvReader<'a> {
 pub(super) struct Row<'a> {
     cells: &'a csv::StringRecord,
     text: &'a str,
+    /// The byte at which the reader began to look for it.
+    pub start: usize,
     notation: Notation,
 }
 
@@ -47,15 +57,20 @@ impl<'a> CsvReader<'a> {
     }
 
     fn with_separator(text: &'a str, separator: u8) -> Self {
+        Self::of_part(text, 0..text.len(), separator)
+    }
+
+    fn of_part(text: &'a str, part: Range<usize>, separator: u8) -> Self {
         let mut builder = csv::ReaderBuilder::new();
         let reader = builder
             .delimiter(separator)
             .has_headers(false)
             .flexible(true)
-            .from_reader(text.as_bytes());
+            .from_reader(&text.as_bytes()[part.clone()]);
         Self {
             reader,
             text,
+            start: part.start,
             record: csv::StringRecord::new(),
             separator,
             notation: Notation::default(),
@@ -94,6 +109,31 @@ impl<'a> CsvReader<'a> {
         self.find_header(|_, _| None::<()>).map(drop)
     }
 
+    /// What `read` makes of each row from the one with this start on, working on several threads.
+    pub fn map_rows<T: Send>(
+        &self,
+        start: usize,
+        read: impl Fn(&Row) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        // Within quotes, a line's end need not be a row's.
+        let share = if self.text.contains('"') { self.text.len() } else { PART };
+        let cut = |&at: &usize| {
+            let rest = self.text.as_bytes().get(at + share..)?;
+            Some(at + share + 1 + rest.iter().position(|&byte| byte == b'\n')?)
+        };
+        let cuts: Vec<_> =
+            std::iter::successors(Some(start), cut).chain([self.text.len()]).collect();
+        let part = |ends: &[usize]| {
+            let mut reader = Self {
+                notation: self.notation,
+                ..Self::of_part(self.text, ends[0]..ends[1], self.separator)
+            };
+            std::iter::from_fn(|| reader.next_row().transpose().map(|row| read(&row?))).collect()
+        };
+        let parts: Vec<Result<Vec<T>>> = cuts.par_windows(2).map(part).collect();
+        Ok(parts.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    }
+
     /// The next row, passing over blank lines.
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
         while self.reader.read_record(&mut self.record).map_err(Error::format)? {
@@ -108,6 +148,8 @@ impl<'a> CsvReader<'a> {
                 return Ok(Some(Row {
                     cells: &self.record,
                     text: self.text,
+                    start: self.start
+                        + self.record.position().map_or(0, |position| position.byte() as usize),
                     notation: self.notation,
                 }));
             }
@@ -177,12 +219,15 @@ impl Row<'_> {
 
     /// An error that names this row's line.
     pub fn error(&self, problem: impl std::fmt::Display) -> Error {
-        // The reader's own count is of where it began to look, before any blank lines.
-        let start = self.cells.position().map_or(0, |position| position.byte() as usize);
-        let rest = self.text.get(start..).unwrap_or_default().trim_start_matches(['\r', '\n']);
-        let before = &self.text[..self.text.len() - rest.len()];
-        at_line(1 + before.matches('\n').count().max(before.matches('\r').count()), problem)
+        error_at(self.text, self.start, problem)
     }
+}
+
+/// An error that names the line of the row with this start.
+pub(super) fn error_at(text: &str, start: usize, problem: impl std::fmt::Display) -> Error {
+    let rest = text.get(start..).unwrap_or_default().trim_start_matches(['\r', '\n']);
+    let before = &text[..text.len() - rest.len()];
+    at_line(1 + before.matches('\n').count().max(before.matches('\r').count()), problem)
 }
 
 /// The separator that Excel's `sep=` line names, or else the one that most lines have.

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use rayon::prelude::*;
+
 use super::content::Content;
 use super::input::{at_line, lines};
 use super::number::Notation;
@@ -64,12 +66,11 @@ pub(super) fn parse(text: &str) -> Result<Content> {
         Georeference::new(corner, Point::new(dx, 0.0), Point::new(0.0, -dy), Unit::Unknown)?;
 
     let nodata = need("nodata_value").unwrap_or(-9999.0); // the format's default
-    let mut values = Vec::with_capacity(size.area().min(text.len() / 2));
-    for (line, row) in rows {
-        for word in row.split_ascii_whitespace() {
-            values.push(number(line, word)?);
-        }
-    }
+    let cells = |(line, row): (usize, &str)| {
+        row.split_ascii_whitespace().map(|word| number(line, word)).collect()
+    };
+    let rows: Vec<Result<Vec<f64>>> = rows.collect::<Vec<_>>().into_par_iter().map(cells).collect();
+    let values = rows.into_iter().collect::<Result<Vec<_>>>()?.concat();
     let found = values.len();
     let values = Grid::from_vec(size, values).map_err(|_| {
         Error::format(format!("it holds {found} cells, but its header says {size}"))

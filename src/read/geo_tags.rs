@@ -2,7 +2,7 @@
 
 use super::crs::{self, Crs, FOOT, SURVEY_FOOT};
 use crate::error::{Error, Result};
-use crate::grid::{GeoKeys, Georeference, Point, Unit};
+use crate::grid::{GeoKeys, Georeference, Point, Unit, projections};
 
 const MODEL_TYPE: u16 = 1024;
 const RASTER_TYPE: u16 = 1025;
@@ -162,7 +162,7 @@ impl GeoTags {
                 _ => format!(" +{name}={value}"),
             };
         }
-        Some(definition)
+        Some(projections::on_datum(definition, self.code(GEOGRAPHIC_CRS)))
     }
 
     /// The length of one unit of height, if the file says.

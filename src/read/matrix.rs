@@ -1,6 +1,6 @@
 //! A grid of numbers in CSV, with or without a title, column names and row labels.
 
-use super::csv_reader::{CsvReader, Row};
+use super::csv_reader::{CsvReader, Row, error_at};
 use crate::error::{Error, Result};
 use crate::grid::{Grid, Size};
 
@@ -8,30 +8,35 @@ use crate::grid::{Grid, Size};
 pub(super) fn parse(text: &str) -> Result<Grid<f64>> {
     let mut reader = CsvReader::new(text);
     reader.learn_notation(|_| true);
-    let mut heading = None;
-    let (mut rows, mut width, mut labels) = (Vec::<Vec<f64>>::new(), None, 0);
-    let (mut has_gaps, mut used) = (false, 0);
+    let (mut heading, mut start, mut labels, mut width) = (None, text.len(), 0, 0);
     while let Some(row) = reader.next_row()? {
-        if row.used() == 0 {
-            rows.extend(width.map(|_| Vec::new()));
-            continue;
-        }
-        if width.is_none() {
-            if let Some(found) = Heading::of(&row) {
-                heading = Some(found);
-                continue;
+        match Heading::of(&row) {
+            Some(found) => heading = Some(found),
+            None if row.used() == 0 => {}
+            None => {
+                labels = usize::from(heading.is_some_and(|heading| heading.labels_rows(&row)));
+                (start, width) = (row.start, row.width());
+                break;
             }
-            labels = usize::from(heading.take().is_some_and(|heading| heading.labels_rows(&row)));
         }
-        if *width.get_or_insert(row.width()) != row.width() && row.used() != used + labels {
-            let (found, expected) = (row.used(), used + labels);
-            return Err(
-                row.error(format!("it has {found} cells, but the rows above have {expected}"))
-            );
-        }
+    }
+    let read = |row: &Row| {
         let values =
-            (labels..row.used()).map(|column| cell(&row, column)).collect::<Result<Vec<_>>>()?;
-        has_gaps |= values.iter().any(|value| value.is_nan()) || used != 0 && used != values.len();
+            (labels..row.used()).map(|column| cell(row, column)).collect::<Result<Vec<_>>>()?;
+        Ok((values, [row.start, row.width(), row.used()]))
+    };
+    let (mut rows, mut has_gaps, mut used) = (Vec::new(), false, 0);
+    for (values, [start, own_width, found]) in reader.map_rows(start, read)? {
+        let expected = used + labels;
+        if found > 0 && own_width != width && found != expected {
+            return Err(error_at(
+                text,
+                start,
+                format!("it has {found} cells, but the rows above have {expected}"),
+            ));
+        }
+        has_gaps |= values.iter().any(|value| value.is_nan())
+            || found > 0 && used != 0 && used != values.len();
         used = used.max(values.len());
         rows.push(values);
     }

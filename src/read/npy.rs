@@ -1,22 +1,54 @@
 //! NumPy's `.npy`: an array of two or three dimensions, of any plain number type, in either order.
 
-use std::io::{BufRead, Read};
-
-use ndarray_npy::npy::header::Header;
+use std::io::Read;
 
 use super::content::{Content, page_index};
 use super::input::Input;
 use crate::error::{Error, Result};
 use crate::grid::{Grid, Numbers, Shape, require_memory};
 
+struct Header {
+    dtype: String,
+    is_by_column: bool,
+    shape: Vec<usize>,
+}
+
+impl Header {
+    /// After the magic and the version come its length, and then a Python dictionary of three keys.
+    fn read(input: &mut Input) -> Result<Self> {
+        let damaged = || Error::format("its npy header is damaged");
+        let (mut start, mut length) = ([0; 8], [0; 4]);
+        input.reader.read_exact(&mut start).map_err(|_| damaged())?;
+        input
+            .reader
+            .read_exact(&mut length[..if start[6] == 1 { 2 } else { 4 }])
+            .map_err(|_| damaged())?;
+        let length = u32::from_le_bytes(length) as usize;
+        input.require_room(length, 1, "bytes of header")?;
+        let mut text = vec![0; length];
+        input.reader.read_exact(&mut text).map_err(|_| damaged())?;
+        Self::parse(&String::from_utf8_lossy(&text).replace('"', "'")).ok_or_else(damaged)
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        let value = |key: &str| Some(text.split_once(key)?.1.split_once(':')?.1.trim_start());
+        // Python 2 wrote long integers with an L.
+        let side = |side: &str| side.trim().trim_end_matches('L').parse().ok();
+        let sides = value("'shape'")?.strip_prefix('(')?.split_once(')')?.0.split(',');
+        let dtype = value("'descr'")?
+            .strip_prefix('\'')
+            .map_or(Some("of records"), |rest| rest.split('\'').next());
+        Some(Self {
+            dtype: dtype?.into(),
+            is_by_column: value("'fortran_order'")?.starts_with("True"),
+            shape: sides.filter(|side| !side.trim().is_empty()).map(side).collect::<Option<_>>()?,
+        })
+    }
+}
+
 /// One page, counted from 1, or else all of them.
 pub(super) fn read(mut input: Input, page: Option<usize>) -> Result<Content> {
-    // From version 2 the header's length is 32 bits, and the parser allocates whatever it says.
-    if let [_, _, _, _, _, _, 2..=255, _, a, b, c, d, ..] = *input.reader.fill_buf()? {
-        input.require_room(u32::from_le_bytes([a, b, c, d]) as usize, 1, "bytes of header")?;
-    }
-    let header = Header::from_reader(&mut input.reader)
-        .map_err(|cause| Error::format(format!("its npy header is damaged: {cause}")))?;
+    let header = Header::read(&mut input)?;
     let shape = match header.shape[..] {
         [rows, columns] | [rows, columns, 1] => Shape::new(columns, rows, 1)?,
         [pages, rows, columns] => Shape::new(columns, rows, pages)?,
@@ -26,11 +58,11 @@ pub(super) fn read(mut input: Input, page: Option<usize>) -> Result<Content> {
             )));
         }
     };
-    let dtype = header.type_descriptor.as_string().map_or("", String::as_str);
+    let dtype = header.dtype.as_str();
     let stored = Stored {
         shape,
         page: page.map(|page| page_index(page, shape.depth())).transpose()?,
-        is_by_column: header.layout.is_fortran(),
+        is_by_column: header.is_by_column,
         is_big_endian: dtype.starts_with('>'),
     };
     macro_rules! read {
@@ -51,7 +83,6 @@ pub(super) fn read(mut input: Input, page: Option<usize>) -> Result<Content> {
         "i4" => read!(i32 as f64),
         "i8" => read!(i64 as f64),
         _ => {
-            let dtype = &header.type_descriptor;
             return Err(Error::format(format!(
                 "its dtype {dtype} is not supported; save it as float32"
             )));

@@ -105,7 +105,7 @@ impl<'a> Canvas<'a> {
         let moments = [Moment::Bare, Moment::Flooded, Moment::Finished(0.0)];
         let pictures = moments.map(|moment| self.draw(frame, moment).into_pixels());
         let path_frames = if self.paths.is_empty() { 0 } else { count.div_ceil(4) };
-        let (full, (low, high)) = (count - 1 - path_frames, field.range());
+        let (full, (low, high)) = (count - 1 - path_frames, field.usual_range());
         let per_distance = f64::from(full) / high.max(-low).max(f64::MIN_POSITIVE);
 
         let (backdrop, (size, factor)) =

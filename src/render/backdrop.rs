@@ -90,7 +90,8 @@ impl<'a> Backdrop<'a> {
                 outline.covers(y, &mut covers);
                 for (x, &cover) in covers.iter().enumerate().filter(|(_, cover)| **cover > 0.0) {
                     if cover < 1.0 && !values[x].is_finite() && ground.is_ink {
-                        row[x] = paint(self.beside(Pixel { x, y }));
+                        let beside = self.beside(Pixel { x, y });
+                        row[x] = if beside.is_finite() { paint(beside) } else { row[x] };
                     }
                     row[x] = if cover < 1.0 {
                         row[x].mixed(ink, (255.0 * cover + 0.5) as u8)

@@ -115,7 +115,7 @@ impl<'a> Canvas<'a> {
         self
     }
 
-    /// By default a path is drawn over a photograph, a tiny grid as cells, and anything else as a map.
+    /// By default a path is drawn over a photograph, a tiny field as cells, and anything else as a map.
     pub fn style(self, style: Style) -> Self {
         Self { style: Some(style), ..self }
     }

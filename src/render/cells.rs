@@ -70,9 +70,9 @@ impl Canvas<'_> {
     pub(super) fn add_cells(&self, figure: &mut Figure, field: &Field, frame: Frame, route: Lines) {
         figure.rule_cells(Point::default(), frame);
         figure.stroke(Lines {
-            width: 0.16 * frame.zoom,
+            width: 0.05 * frame.zoom,
             casing: None,
-            colour: self.path_colour.unwrap_or(theme::ROUTE),
+            colour: self.path_colour.unwrap_or(theme::ROUTE_ON_PICTURE),
             ..route
         });
         let shading = self.shading(field);

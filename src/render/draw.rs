@@ -32,7 +32,8 @@ impl Canvas<'_> {
 
     pub(super) fn chosen_style(&self) -> Style {
         self.style.unwrap_or_else(|| {
-            if self.field.is_some() && self.width.is_none() && cells::is_tiny(self.picture.size()) {
+            let is_bare = self.field.is_some() && self.paths.is_empty() && self.width.is_none();
+            if is_bare && cells::is_tiny(self.picture.size()) {
                 Style::Cells
             } else if !self.paths.is_empty() && self.picture.is_photo() {
                 Style::Overlay
@@ -153,7 +154,7 @@ impl Canvas<'_> {
     }
 
     pub(super) fn shading(&self, field: &Field) -> Shading {
-        let range = self.range.unwrap_or_else(|| field.range());
+        let range = self.range.unwrap_or_else(|| field.usual_range());
         let is_diverging = field.is_signed() && range.0 < 0.0 && range.1 > 0.0;
         let palette = self.palette.clone().unwrap_or_else(if is_diverging {
             Palette::diverging
@@ -169,7 +170,8 @@ impl Canvas<'_> {
     }
 
     pub(super) fn step(&self, field: &Field) -> f64 {
-        self.interval.unwrap_or_else(|| round_interval(self.range.unwrap_or_else(|| field.range())))
+        self.interval
+            .unwrap_or_else(|| round_interval(self.range.unwrap_or_else(|| field.usual_range())))
     }
 
     pub(super) fn add_contours(&self, figure: &mut Figure, frame: Frame) {

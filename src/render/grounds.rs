@@ -23,8 +23,8 @@ impl<'a> Canvas<'a> {
     pub(super) fn grounds(&self, field: &'a Field) -> Vec<Ground<'a>> {
         let all = [
             ("too narrow", self.too_narrow, theme::TOO_NARROW.into(), false),
+            ("wall", Some(field.walls()), self.wall, self.unknown.is_none()),
             ("unknown", self.unknown, theme::UNKNOWN.into(), false),
-            ("wall", Some(field.walls()), self.wall, true),
             ("source", field.shapes(), self.ink, field.walls().is_empty()),
         ];
         let ground = |(name, mask, paint, is_ink): (_, Option<&'a Mask>, _, _)| {

@@ -58,7 +58,7 @@ impl Relief<'_> {
 
     /// Each cell's colour before light falls on it.
     pub fn tints(&self, palette: &Palette) -> Grid<Colour> {
-        let shading = Shading::linear(palette.clone(), self.field.range());
+        let shading = Shading::linear(palette.clone(), self.field.usual_range());
         let paint = shading.painter(OUT_OF_REACH);
         let mut tints = self.field.map(|value| paint(value).on_white());
         self.field.walls().pixels().for_each(|cell| tints[cell] = theme::WALL);
@@ -92,7 +92,7 @@ impl Relief<'_> {
             .path_width(0.55 * frame.line_width() / frame.zoom);
         canvas.add_contours(&mut figure, frame);
         canvas.add_marks(&mut figure, frame, canvas.route(frame, false));
-        let most = self.field.range().1;
+        let most = self.field.usual_range().1;
         let (words, unit) = match caption {
             Caption::Words(words) => (words, 1.0),
             Caption::Seconds if most > 3.0 * 3600.0 => ("time (hours)".into(), 3600.0),

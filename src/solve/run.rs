@@ -16,7 +16,10 @@ use crate::grid::NumbersRef;
 impl Problem {
     /// Computes the distance to every pixel. The result is the same for any number of threads.
     pub fn solve(&self, method: Method) -> Result<Field> {
-        Ok(Field { method: Some(method), ..self.solve_with(|setup| run(method, setup))? })
+        Ok(Field {
+            method: Some(method),
+            ..self.solve_by(self.own_speed(), None, |setup| run(method, setup))?
+        })
     }
 
     /// As [`Problem::speed`] and then [`Problem::solve`], with speeds that are only borrowed.
@@ -71,7 +74,7 @@ impl Problem {
 
     /// Has a solver of the caller's own make the field.
     pub(crate) fn solve_with(&self, solver: impl FnMut(&Setup) -> Result<Solved>) -> Result<Field> {
-        self.solve_by(self.own_speed(), None, solver)
+        Ok(Field { is_euclidean: false, ..self.solve_by(self.own_speed(), None, solver)? })
     }
 
     fn solve_by(

@@ -87,7 +87,7 @@ pub enum Effort {
 impl TerrainResult {
     /// A round interval for contours, which for a hike is round on the clock.
     pub fn interval(&self) -> f64 {
-        let rough = round_interval(self.field.range());
+        let rough = round_interval(self.field.usual_range());
         match rough {
             _ if self.effort != Effort::Seconds => rough,
             ..30.0 => rough,
@@ -95,7 +95,7 @@ impl TerrainResult {
                 .into_iter()
                 .find(|&step| step >= rough)
                 .unwrap_or(3600.0),
-            _ => 3600.0 * round_interval((0.0, self.field.range().1 / 3600.0)).max(1.0),
+            _ => 3600.0 * round_interval((0.0, self.field.usual_range().1 / 3600.0)).max(1.0),
         }
     }
 }

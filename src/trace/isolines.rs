@@ -8,12 +8,15 @@ use rayon::prelude::*;
 
 use crate::error::{Error, Result, positive};
 use crate::grid::{
-    Pixel, Point, line_length, quantile, round_step, rounded, rows_per_task, simplify, strided,
+    Pixel, Point, Size, line_length, quantile, round_step, rounded, rows_per_task, simplify,
+    strided,
 };
 use crate::solve::Field;
 
 /// A line of fewer pixels than this shows only the grid.
 const SPECK: f64 = 3.0;
+/// How far a line may be moved to smooth away the stairs of drawn sources, in pixels.
+const STAIRS: f64 = 0.35;
 
 /// All the lines along which a field has one value.
 #[derive(Clone, Debug)]
@@ -27,15 +30,19 @@ pub struct Isoline {
 
 impl Field {
     /// The smooth lines at each multiple of `interval`, from the lowest up. The default is a round
-    /// number. Fails in a volume, and if the lines would lie within a pixel of each other.
+    /// number. Past the hundredth they stop at the [usual range](Field::usual_range). Fails in a volume, and if the lines would lie within a pixel of each other.
     pub fn isolines(&self, interval: Option<f64>) -> Result<Vec<Isoline>> {
         if self.shape().depth() > 1 {
             return Err(Error::NotOnePage(self.shape().depth()));
         }
         interval.map(|interval| self.require_apart(interval, 1.0)).transpose()?;
-        let interval = interval.unwrap_or_else(|| round_interval(self.range()));
+        let usual = self.usual_range();
+        let interval = interval.unwrap_or_else(|| round_interval(usual));
+        let last = usual.1.max(100.0 * interval);
         let mut lines = contours(self, interval, 64, 0.01);
-        lines.retain(|(_, line)| line_length(line) >= SPECK);
+        lines.retain(|(level, line)| {
+            f64::from(*level) * interval <= last && line_length(line) >= SPECK
+        });
         lines.sort_by_key(|&(level, _)| level);
         let isoline = |same: &mut [(i32, Vec<Point>)]| Isoline {
             // Dividing gives 0.3 where multiplying gives 0.30000000000000004.
@@ -47,6 +54,22 @@ impl Field {
             lines: same.iter_mut().map(|(_, line)| std::mem::take(line)).collect(),
         };
         Ok(lines.chunk_by_mut(|a, b| a.0 == b.0).map(isoline).collect())
+    }
+
+    /// As [`Field::range`], but with a few far greater times left out, as from the top of a cliff.
+    pub fn usual_range(&self) -> (f64, f64) {
+        let (least, most) = self.range();
+        let sample =
+            strided(self.size().area(), 5003).map(|index| self.get(self.size().pixel(index)));
+        let usual =
+            (!self.is_euclidean()).then(|| quantile(sample.filter(|time| time.is_finite()), 0.9));
+        (
+            least,
+            usual
+                .flatten()
+                .filter(|&usual| usual > 0.0 && most > 4.0 * usual)
+                .map_or(most, |usual| 1.5 * usual),
+        )
     }
 
     /// Fails unless lines at this interval usually lie so many pixels apart.
@@ -139,6 +162,10 @@ pub(crate) fn contours(
         .collect();
     let smooth = |(level, mut line): (i32, Vec<Point>)| {
         line.dedup();
+        if field.shapes().is_some() {
+            line = relaxed(&line);
+        }
+        run_out(&mut line, size);
         // Each round of cutting corners leaves them a quarter as deep.
         for _ in 0..(0.1 / tolerance).log(4.0).ceil().min(3.0) as usize {
             line = rounded(&line);
@@ -146,6 +173,41 @@ pub(crate) fn contours(
         (level, simplify(&line, tolerance))
     };
     join(&pieces).into_par_iter().map(smooth).collect()
+}
+
+/// The line pulled smooth, with each point on a short leash.
+fn relaxed(line: &[Point]) -> Vec<Point> {
+    let (mut now, last) = (line.to_vec(), line.len() - 1);
+    for _ in 0..if last > 3 { 24 } else { 0 } {
+        let moved = |i: usize| {
+            let [before, after] = match i {
+                _ if 0 < i && i < last => [now[i - 1], now[i + 1]],
+                _ if line[0] == line[last] => [now[last - 1], now[1]],
+                _ => return line[i],
+            };
+            let step = now[i].towards(before.towards(after, 0.5), 0.6) - line[i];
+            line[i] + step * (STAIRS / step.dot(step).sqrt()).min(1.0)
+        };
+        now = (0..=last).map(moved).collect();
+    }
+    now
+}
+
+/// Leads an end that is on the outermost pixels' centres on to the grid's edge.
+fn run_out(line: &mut Vec<Point>, size: Size) {
+    let far = Pixel::new(size.width - 1, size.height - 1).centre();
+    for _ in 0..2 {
+        line.reverse();
+        let [first, .., before, end] = line[..] else { return };
+        let step = end - before;
+        let outward = [(end.x, step.x, far.x), (end.y, step.y, far.y)]
+            .into_iter()
+            .find(|&(at, step, far)| at == 0.0 && step < 0.0 || at == far && step > 0.0);
+        if let Some((_, outward, _)) = outward.filter(|_| first != end) {
+            let to = end + step * (0.5 / outward.abs()).min(1.5 / step.length());
+            line.push(Point::new(to.x.clamp(-0.5, far.x + 0.5), to.y.clamp(-0.5, far.y + 0.5)));
+        }
+    }
 }
 
 /// `corners` are in units of the interval, clockwise from the top left.
@@ -217,11 +279,12 @@ mod tests {
             field.isolines(Some(20.0)).unwrap().into_iter().flat_map(|level| level.lines).collect();
         let radius = |point: &Point| point.distance(Point::new(50.0, 50.0));
         assert!(
-            lines.iter().flatten().all(|point| (radius(point) / 20.0
-                - (radius(point) / 20.0).round())
-            .abs()
-                < 2e-3
-                && point.x <= 74.0)
+            lines
+                .iter()
+                .flatten()
+                .filter(|at| (0.0..=100.0).contains(&at.x.min(at.y)) && at.y <= 100.0)
+                .all(|point| (radius(point) / 20.0 - (radius(point) / 20.0).round()).abs() < 2e-3
+                    && point.x <= 74.0)
         );
         let at = |level: f64| {
             lines

@@ -18,7 +18,7 @@ const MOST_ROOM: f64 = 30.0;
 /// Rounding every hairpin of a maze makes its route less than this many times as long.
 const MOST_STRETCH: f64 = 2.5;
 
-/// The line, kept `room` from the walls where there is space. Its ends stay, and it crosses no wall.
+/// The line, kept `room` from the walls where there is space. Its ends stay, and no point enters a wall.
 pub(crate) fn clear_of_walls(points: &[Point], walls: &Mask, open: &Mask, room: f64) -> Vec<Point> {
     let room = room.min(MOST_ROOM);
     // A centred line needs no help, and would lose its square corners.

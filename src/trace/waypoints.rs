@@ -31,11 +31,16 @@ impl Field {
         let (blocked, room) = (self.free().inverted(), SWING * spacing / self.cell().longer_side());
         let spaced = |points: &[Point]| {
             // Where speeds differ, a wider turn could be a far slower one.
-            let line = if self.is_euclidean() && points.len() > 2 {
-                clear_of_walls(points, &blocked, self.free(), room.max(1.0))
-            } else {
-                points.to_vec()
+            let rooms = [1.0, 0.5, 0.25, 0.125]
+                .into_iter()
+                .filter(|_| self.is_euclidean() && points.len() > 2);
+            let mut lines = rooms.map(|share| {
+                clear_of_walls(points, &blocked, self.free(), (share * room).max(1.0))
+            });
+            let is_clear = |line: &Vec<Point>| {
+                line.windows(2).all(|pair| self.free().covers(pair[0], pair[1]))
             };
+            let line = lines.find(is_clear).unwrap_or_else(|| points.to_vec());
             self.step_along(&subdivide(&line, 1.0), spacing)
         };
         Ok(path.redrawn(self.metric(), spaced).with_headings(self.metric()))

@@ -50,7 +50,7 @@ impl Table {
         (0..self.network().node_count()).map(|node| cell(&self.network().name(node))).collect()
     }
 
-    fn save<'a, T: bytemuck::Pod + ndarray_npy::WritableElement>(
+    fn save<'a, T: npy::Element>(
         &self,
         file: &Path,
         row: impl Fn(usize) -> &'a [T] + Sync,

@@ -3,10 +3,25 @@
 use std::io::{self, Write};
 
 use bytemuck::Pod;
-use ndarray_npy::WritableElement;
-use ndarray_npy::npy::header::{Header, Layout};
 
 use crate::grid::Shape;
+
+/// A number that NumPy has a name for.
+pub(super) trait Element: Pod {
+    const KIND: char;
+}
+
+impl Element for f64 {
+    const KIND: char = 'f';
+}
+
+impl Element for f32 {
+    const KIND: char = 'f';
+}
+
+impl Element for i32 {
+    const KIND: char = 'i';
+}
 
 /// Pages, if there are several, then rows and columns.
 pub(super) fn dimensions(shape: Shape) -> Vec<usize> {
@@ -14,16 +29,19 @@ pub(super) fn dimensions(shape: Shape) -> Vec<usize> {
 }
 
 /// Writes the header of an array of `T`. The values must follow as plain bytes.
-pub(super) fn header<T: WritableElement>(sink: &mut impl Write, shape: &[usize]) -> io::Result<()> {
-    let header = Header {
-        type_descriptor: T::type_descriptor(),
-        layout: Layout::Standard,
-        shape: shape.to_vec(),
-    };
-    sink.write_all(&header.to_bytes().map_err(io::Error::other)?)
+pub(super) fn header<T: Element>(sink: &mut impl Write, shape: &[usize]) -> io::Result<()> {
+    const START: &[u8] = b"\x93NUMPY\x01\x00";
+    let order = if cfg!(target_endian = "big") { '>' } else { '<' };
+    let dtype = format!("{order}{}{}", T::KIND, size_of::<T>());
+    let sides: String = shape.iter().map(|side| format!("{side}, ")).collect();
+    let text = format!("{{'descr': '{dtype}', 'fortran_order': False, 'shape': ({sides})}}");
+    // The values begin at a multiple of 64 bytes, after a newline.
+    let length = (START.len() + 3 + text.len()).next_multiple_of(64) - START.len() - 2;
+    sink.write_all(&[START, &(length as u16).to_le_bytes()].concat())?;
+    writeln!(sink, "{text:0$}", length - 1)
 }
 
-pub(super) fn array<T: WritableElement + Pod>(
+pub(super) fn array<T: Element>(
     sink: &mut impl Write,
     shape: &[usize],
     values: &[T],

@@ -1,8 +1,10 @@
 //! The binary, run as a user runs it, in a folder that holds a copy of the samples.
 
+mod art;
 mod bad_input;
 mod commands;
 mod docs;
+mod ground;
 mod keys;
 mod pictures;
 mod saved;

@@ -31,7 +31,13 @@ fn shrunk(picture: &RgbImage) -> RgbImage {
 /// Of a GIF, the last frame.
 fn open(file: &Path) -> RgbImage {
     if file.extension().unwrap() != "gif" {
-        return image::open(file).unwrap().into_rgb8();
+        let seen = image::open(file).unwrap().into_rgba8();
+        let on_white = |[r, g, b, alpha]: [u8; 4]| {
+            [r, g, b].map(|level| 255 - (u32::from(255 - level) * u32::from(alpha) / 255) as u8)
+        };
+        return RgbImage::from_fn(seen.width(), seen.height(), |x, y| {
+            image::Rgb(on_white(seen[(x, y)].0))
+        });
     }
     let reader = std::io::BufReader::new(std::fs::File::open(file).unwrap());
     let frames = image::codecs::gif::GifDecoder::new(reader).unwrap().into_frames();
@@ -52,11 +58,15 @@ fn draw(desk: &Desk, line: &str, extension: &str) -> (PathBuf, PathBuf) {
 fn check(line: &str) {
     let desk = Desk::new();
     let (drawn, reference) = draw(&desk, line, "png");
-    let actual = shrunk(&open(&drawn));
+    compare(&drawn, &reference);
+}
+
+fn compare(drawn: &Path, reference: &Path) {
+    let actual = shrunk(&open(drawn));
     if std::env::var_os("RENEW").is_some() {
-        actual.save(&reference).unwrap();
+        actual.save(reference).unwrap();
     }
-    let expected = open(&reference);
+    let expected = open(reference);
     let difference = RgbImage::from_fn(actual.width(), actual.height(), |x, y| {
         let theirs = expected.get_pixel_checked(x, y).map_or([0; 3], |pixel| pixel.0);
         image::Rgb([0, 1, 2].map(|channel| actual[(x, y)][channel].abs_diff(theirs[channel])))
@@ -70,7 +80,7 @@ fn check(line: &str) {
         {
             picture.save(stem.with_extension(format!("{name}.png"))).unwrap();
         }
-        panic!("{line}: {apart} pixels differ; see {}.*.png", stem.display());
+        panic!("{apart} pixels differ; see {}.*.png", stem.display());
     }
 }
 
@@ -91,6 +101,16 @@ pictures! {
     signed: "field shapes.png --signed -o signed.png",
     legend: "field shapes.png --from 5,5 --legend -o legend.png",
     labels: "field shapes.png --labels labels.png",
+    poster: "field shapes.png --width 1000 --contours --ink-colour gold -o poster.png",
+    lit: "field shapes.png --signed --style lit -o lit.png",
+    glow: "field shapes.png --palette teal,transparent --range 0,20 -o glow.png",
+    waves: "field shapes.png --repeat 20 --duration 0.3 --width 400 -o waves.gif",
+    texture: "field shapes.png --signed --width 48 --depth 8 --inside bright --field texture.png",
+    cells: "solve assets/tiny.csv --from 1,1 --to 7,1 --style cells -o cells.png",
+    heap: "field assets/tiny.csv --from 1,1 --max-distance 4.5 -o heap.gif",
+    axes: "solve assets/office.yaml --world --from -8,4 --to 8,-5 --radius 0.6 --legend -o axes.png",
+    shadow: "error --case shadow --size 12 --method fmm -o shadow.png",
+    hike: "terrain assets/hills.asc --from 8,110 --from 150,20 --hiking --contours -o hike.png",
     slices: "solve assets/cave.tif --from 6,12,6 --to 104,73,55 -o slices.png",
     errors: "error --size 101 --method fmm,dijkstra -o errors.png",
     orders: "error --convergence --size 40 -o orders.png",
@@ -98,6 +118,21 @@ pictures! {
     profile: "terrain assets/hills.asc --from 8,110 --to 190,14 --profile profile.png",
     view: "terrain assets/hills.asc --from 8,110 --to 190,14 --view view.png",
     globe: "graph route assets/flights.csv --nodes assets/cities.csv --from Lisbon --to Auckland -o globe.png",
+}
+
+/// Real times differ from run to run, so these grow with the number of pixels.
+#[test]
+fn costs() {
+    use isofront::{Convergence, Method};
+    let mut all =
+        Convergence::of_open_square(40, &[Method::Fmm, Method::Fmm2]).unwrap().series().to_vec();
+    for (series, each) in all.iter_mut().zip([2e-9, 9e-9]) {
+        series.seconds =
+            series.errors.iter().map(|(width, _)| each * width.pow(2) as f64).collect();
+    }
+    let desk = Desk::new();
+    Convergence::from(all).cost_figure().save(desk.path("costs.png")).unwrap();
+    compare(&desk.path("costs.png"), Path::new("tests/pictures/costs.png"));
 }
 
 /// The exact method gives the same digits everywhere, so the text itself can be compared.

@@ -52,3 +52,38 @@ fn in_a_linear_gradient_of_speed_times_follow_the_closed_form() {
     let error = |method| (problem.solve(method).unwrap().get((550, 220)) - truth).abs();
     assert!(error(Method::Fmm) < 1.0 && error(Method::Fmm2) < error(Method::Fmm) / 3.0);
 }
+
+#[test]
+fn the_closed_forms_agree_with_the_exact_method_or_are_converged_to() {
+    use isofront::{Case, Convergence, Method, Study};
+    for side in [7, 40, 101] {
+        assert!(
+            Study::of_case(Case::Shadow, side, &[Method::Exact]).unwrap().measurements()[0].max
+                < 1e-9
+        );
+    }
+    for (case, method, order) in
+        [(Case::Gradient, Method::Fmm2, 1.8), (Case::Circle, Method::Fmm, 0.9)]
+    {
+        let found = Convergence::of_case(case, 80, &[method]).unwrap();
+        assert!(found.series()[0].order().unwrap() > order, "{found:?}");
+    }
+}
+
+#[test]
+fn a_reference_is_measured_against_from_its_zero_and_on_coarser_grids() {
+    use isofront::task::{ErrorTask, Findings};
+    use isofront::{Grid, Method, Numbers, Size};
+    let size = Size::new(130, 97).unwrap();
+    let mut task = ErrorTask::default();
+    task.ground.speeds = Some(Numbers::from(Grid::filled(size, 4.0)).into());
+    assert!(matches!(task.run(None), Err(isofront::Error::NoReference)));
+
+    let truth = Grid::from_fn(size, |at| at.distance((37, 50).into()) / 4.0);
+    (task.reference, task.methods, task.convergence) =
+        (Some(Numbers::from(truth).into()), vec![Method::Fmm], true);
+    let Findings::Convergence(found) = task.run(None).unwrap().findings else { panic!() };
+    let series = &found.series()[0];
+    assert!(series.errors[3].0 == 130 && (0.3..0.45).contains(&series.errors[3].1[0]));
+    assert!((0.6..1.0).contains(&series.order().unwrap()), "{series:?}");
+}

@@ -117,3 +117,26 @@ fn every_marching_method_takes_the_short_way_round_the_globe() {
         assert_eq!(path.pieces().count(), 2);
     }
 }
+
+#[test]
+fn a_map_that_is_mostly_unknown_is_drawn_cropped() {
+    let scratch = crate::Scratch::new();
+    let grey = |i: usize| {
+        if (100..140).contains(&(i % 300)) && (50..70).contains(&(i / 300)) {
+            "254 "
+        } else {
+            "205 "
+        }
+    };
+    scratch.file(
+        "slam.pgm",
+        format!("P2 300 300 255 {}", (0..300 * 300).map(grey).collect::<String>()),
+    );
+    let yaml = "image: slam.pgm\nresolution: 0.1\norigin: [0, 0, 0]\noccupied_thresh: 0.65\nfree_thresh: 0.19";
+    let map = Map::open(scratch.file("slam.yaml", yaml)).unwrap();
+    let mut task = isofront::task::FieldTask::default();
+    task.from = vec!["110,60".parse().unwrap()];
+    let result = task.run(&map).unwrap();
+    let size = result.canvas().width(420).figure().unwrap().size();
+    assert_eq!((size.width, size.height, result.field.size()), (420, 220, map.size()));
+}

@@ -43,7 +43,7 @@ pub(super) trait Block: Send {
     fn take_post(&mut self, side: usize) -> (f64, impl Iterator<Item = Self::Letter>);
 
     /// Gets ready for a first turn, on a thread that has nothing better to do.
-    fn touch(&mut self, _is_next_quick: bool) {}
+    fn get_ready(&mut self, _march: &March) {}
 
     /// Whether its turns are too short to be worth passing to another core.
     fn is_quick(&self) -> bool {
@@ -86,7 +86,7 @@ pub(super) struct Schedule<'a, B: Block> {
     /// The blocks that have a finite key.
     waiting: Vec<usize>,
     line: VecDeque<Turn<B>>,
-    /// The blocks that an idle thread may yet get memory for, ahead of the front.
+    /// The blocks that an idle thread may yet get ready, ahead of the front.
     untouched: std::ops::Range<usize>,
     begun: usize,
     /// Whether the last turn was quick, as the next is then likely to be.
@@ -289,7 +289,7 @@ impl<'a, B: Block> Shared<'a, B> {
                 continue;
             };
             if !is_turn {
-                block.touch(was_quick);
+                block.get_ready(self.march);
             }
             let is_due = is_turn && (!block.has_begun() || next_look.is_multiple_of(REPORT_EVERY));
             let is_cancelled = is_due && self.march.setup.progress.report(begun, count).is_err();

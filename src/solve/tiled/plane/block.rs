@@ -28,6 +28,8 @@ pub(super) struct Flat<'a> {
     patch: Patch<'a>,
     /// `None` until the block's first turn.
     front: Option<Front<'a>>,
+    /// The front that it will begin with, if an idle thread has made that.
+    ready: Option<Front<'a>>,
     /// Zeroed memory, which is touched only if the block turns out to be corridors.
     spare: Option<&'a mut Bytes>,
     pub seeds: Vec<(Pixel, f64)>,
@@ -41,6 +43,7 @@ impl<'a> Flat<'a> {
         Self {
             patch,
             front: None,
+            ready: None,
             spare: Some(spare),
             seeds: Vec::new(),
             inbox: Vec::new(),
@@ -93,20 +96,8 @@ impl Block for Flat<'_> {
         settled
     }
 
-    /// Has the system supply the block's memory, which takes as long as a march on open ground.
-    fn touch(&mut self, spare_too: bool) {
-        const PAGE: usize = 4096;
-        self.patch
-            .values
-            .iter_mut()
-            .step_by(PAGE / size_of::<f64>())
-            .for_each(|value| *value = f64::INFINITY);
-        let spare = self
-            .spare
-            .iter_mut()
-            .filter(|_| spare_too)
-            .flat_map(|bytes| bytes.iter_mut().step_by(PAGE));
-        spare.for_each(|byte| *byte = std::hint::black_box(0));
+    fn get_ready(&mut self, march: &March) {
+        self.ready = Some(self.fresh_front(march));
     }
 
     fn is_quick(&self) -> bool {
@@ -115,16 +106,22 @@ impl Block for Flat<'_> {
 }
 
 impl<'a> Flat<'a> {
-    fn begin(&mut self, march: &March) -> Front<'a> {
+    /// Lays out the walls, which is all that can be done before the front arrives.
+    fn fresh_front(&mut self, march: &March) -> Front<'a> {
         let (patch, setup) = (&mut self.patch, march.setup);
         dispatch!(march.level, simd => patch.clear(simd, setup.open));
         let is_plain = setup.speed.is_none() && march.is_even;
         let suits_corridors =
             is_plain && Corridors::suit(patch, setup.open, march.second_order.is_some());
-        let mut front = match self.spare.take().filter(|_| suits_corridors) {
+        match self.spare.take().filter(|_| suits_corridors) {
             Some(bytes) => Front::Corridors(Corridors::new(patch, setup.open, bytes)),
             None => Front::Tiles(Box::default()),
-        };
+        }
+    }
+
+    fn begin(&mut self, march: &March) -> Front<'a> {
+        let mut front = self.ready.take().unwrap_or_else(|| self.fresh_front(march));
+        let (patch, setup) = (&mut self.patch, march.setup);
         let shapes = setup
             .shapes
             .as_ref()
