@@ -83,10 +83,14 @@ impl<T: Dot> Brush<'_, T> {
             .select(f32x16::splat(simd, self.reach), distances);
         let layers = [(self.reach, self.casing_ink), (self.core, self.ink)];
         for &(edge, ink) in &layers[usize::from(self.reach <= self.core)..] {
-            let covers =
-                ((-distances + edge).clamp(0.0, 1.0) * self.strength).to_int::<i32x16<S>>();
-            for (dot, cover) in dots.iter_mut().zip(covers.to_array()) {
-                dot.paint(ink, cover as u8);
+            let covers = (-distances + edge).clamp(0.0, 1.0) * self.strength;
+            let (mut lanes, covers) =
+                (covers.simd_gt(0.0).to_bitmask(), covers.to_int::<i32x16<S>>().to_array());
+            while let Some(dot) =
+                dots.get_mut(lanes.trailing_zeros() as usize).filter(|_| lanes != 0)
+            {
+                dot.paint(ink, covers[lanes.trailing_zeros() as usize % LANES] as u8);
+                lanes &= lanes - 1;
             }
         }
     }

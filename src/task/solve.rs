@@ -252,8 +252,10 @@ impl SolveTask {
                     .map(Corridors::difficulty),
             })
         };
+        // Tracing keeps only one thread busy, and a picture will want the range.
+        let trace = || ends.iter().enumerate().map(target).collect::<Result<_>>();
         let targets = timed(&mut timings.trace, || {
-            ends.iter().enumerate().map(target).collect::<Result<_>>()
+            rayon::join(trace, || (!self.stop_early).then(|| field.range())).0
         })?;
         Ok(Trips {
             start,

@@ -13,6 +13,8 @@ use crate::solve::Field;
 const MOST_OFF_CENTRE: f64 = 0.49;
 /// A pixel that is this many times as slow as those before and after it is worth stepping round.
 const SLOWER: f64 = 2.0;
+/// A long path is drawn taut in parts of this many points.
+const PART: usize = 1 << 14;
 
 /// The way down, in pixels, from the times at a pixel and at its four sides. Zero in a hollow.
 #[inline(always)]
@@ -25,7 +27,30 @@ fn downhill(here: f64, [left, right, up, down]: [f64; 4], cell: Cell) -> Point {
 
 /// The points from a reached pixel down to a source.
 pub(super) fn descend(field: &Field, target: Pixel) -> Vec<Point> {
-    let mut line = Polyline { field, done: Vec::new(), stretch: vec![target.centre()] };
+    // The descent is one long chain, so other threads draw its parts taut as they come.
+    let (sender, parts) = std::sync::mpsc::channel();
+    let mut count = 0;
+    let last = rayon::in_place_scope(|scope| {
+        walk_down(field, target, |line| {
+            let (sender, number) = (sender.clone(), count);
+            scope.spawn(move |_| drop(sender.send((number, line.finished()))));
+            count += 1;
+        })
+        .finished()
+    });
+    let mut parts: Vec<_> = parts.try_iter().collect();
+    parts.sort_by_key(|&(number, _)| number);
+    taut::joined(parts.into_iter().map(|(_, part)| part).chain([last]).collect(), field)
+}
+
+/// Hands over the line so far whenever it grows long, and returns the rest.
+fn walk_down<'a>(
+    field: &'a Field,
+    target: Pixel,
+    mut hand_over: impl FnMut(Polyline<'a>),
+) -> Polyline<'a> {
+    let begin_at = |point: Point| Polyline { field, done: Vec::new(), stretch: vec![point] };
+    let mut line = begin_at(target.centre());
     let (mut pixel, mut previous, mut offset) = (target, None, Point::default());
     // Rounding can leave a false hollow, so each time that is read must be below all before it.
     let mut floor = f64::INFINITY;
@@ -44,6 +69,9 @@ pub(super) fn descend(field: &Field, target: Pixel) -> Vec<Point> {
             }
             offset = Point::default();
         } else {
+            if let Some(&last) = line.stretch.last().filter(|_| line.stretch.len() > PART) {
+                hand_over(std::mem::replace(&mut line, begin_at(last)));
+            }
             line.stretch.push(pixel.centre() + offset);
         }
         let here = field.unsigned(pixel);
@@ -79,8 +107,7 @@ pub(super) fn descend(field: &Field, target: Pixel) -> Vec<Point> {
         }
     }
     line.pin(pixel, offset);
-    line.done.push(pixel.centre());
-    line.done
+    line
 }
 
 #[inline(always)]
@@ -162,6 +189,12 @@ struct Polyline<'a> {
 }
 
 impl Polyline<'_> {
+    fn finished(mut self) -> Vec<Point> {
+        self.stretch.dedup();
+        self.done.extend(taut::tighten(&self.stretch, self.field));
+        self.done
+    }
+
     /// Fixes the path to the centre of a pixel that it entered at `offset`.
     fn pin(&mut self, pixel: Pixel, offset: Point) {
         let centre = pixel.centre();

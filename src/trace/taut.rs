@@ -3,8 +3,6 @@
 //! A first-order field's gradient bends a little towards the grid's axes. Where the speed is even,
 //! any straight line that clears the walls is better, so the path is pulled tight like a string.
 
-use rayon::prelude::*;
-
 use crate::grid::{Point, subdivide};
 use crate::solve::Field;
 
@@ -12,8 +10,6 @@ use crate::solve::Field;
 const SMOOTHING: f64 = 0.25;
 /// And no more than so many in a row, so that each stretch lies among cells of nearly one size.
 const LONGEST_SMOOTHED: usize = 32;
-/// Long paths are pulled in pieces of this many points, on several threads.
-const PIECE: usize = 1 << 15;
 
 /// Some of `points`, or others near them, with the same ends and no nearer to entering a wall.
 pub(super) fn tighten(points: &[Point], field: &Field) -> Vec<Point> {
@@ -24,20 +20,21 @@ pub(super) fn tighten(points: &[Point], field: &Field) -> Vec<Point> {
         });
     }
     // A pull stops where its sight is lost, just past a corner. Pulling back finds the corner itself.
-    let both_ways = |start: usize| {
-        let mut back =
-            subdivide(&pull(&points[start..points.len().min(start + PIECE + 1)], is_clear), 1.0);
-        back.reverse();
-        pull(&back, is_clear).into_iter().rev()
-    };
-    let mut taut: Vec<_> =
-        (0..points.len()).into_par_iter().step_by(PIECE).flat_map_iter(both_ways).collect();
-    taut.dedup();
-    // The joints between pieces show only on a path that has hardly any other bends.
-    if points.len() > PIECE && taut.len() < points.len() / 1000 {
-        pull(&taut, is_clear)
+    let mut back = subdivide(&pull(points, is_clear), 1.0);
+    back.reverse();
+    let mut taut = pull(&back, is_clear);
+    taut.reverse();
+    taut
+}
+
+/// One line from taut parts, each of which begins where the last ended.
+pub(super) fn joined(parts: Vec<Vec<Point>>, field: &Field) -> Vec<Point> {
+    let line = parts.concat();
+    // The joints show only on a path that has hardly any other bends.
+    if parts.len() > 1 && line.len() < 32 * parts.len() && field.is_euclidean() {
+        pull(&line, |line| field.free().covers(line[0], line[line.len() - 1]))
     } else {
-        taut
+        line
     }
 }
 

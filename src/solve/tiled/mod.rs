@@ -40,9 +40,10 @@ const WIDEST_CONTRAST: f64 = 1e12;
 /// Speeds in one tile may differ by this factor before `f32` is too coarse for it: see [`lanes`].
 const STIFF: f64 = 256.0;
 /// How many typical steps a turn lasts, and how near in time two fronts must be to count as one.
-/// A narrow front has few branches to share between threads, so its turns must be short and overlap.
+/// A narrow front has few branches to share between threads, so its turns must overlap. They are
+/// short because a block that has only half of a corridor runs ahead into work that is done again.
 const WIDE_FRONT: (f64, f64) = (1024.0, 2048.0);
-const NARROW_FRONT: (f64, f64) = (384.0, 32.0);
+const NARROW_FRONT: (f64, f64) = (128.0, 0.0);
 
 /// What every block needs to know. Times are in units of the cheapest step.
 struct March<'a> {
@@ -136,12 +137,12 @@ pub(super) fn march(
     })
 }
 
-/// Whether most runs of free pixels are too short for a front to spread, though long enough for tiles.
+/// Whether most runs of free pixels are too short for a front to spread.
 fn has_narrow_front(open: &Mask) -> bool {
     let rows = strided(open.size().height, 16);
     let runs = rows.flat_map(|y| open.runs(y)).map(|run| run.len() as f64);
     let runs: Vec<_> = runs.collect();
     let length_below = |share: f64| quantile(runs.iter().copied(), share).unwrap_or(0.0);
     // Among scattered obstacles, runs are of all lengths. In corridors most are as long as each other.
-    (2.0..=32.0).contains(&length_below(0.4)) && length_below(0.4) <= 1.5 * length_below(0.1)
+    (1.0..=32.0).contains(&length_below(0.4)) && length_below(0.4) <= 1.5 * length_below(0.1)
 }

@@ -17,8 +17,6 @@ use crate::grid::Pixel;
 const LINE: usize = 16;
 /// A thread looks this far down the line for a block that it had last.
 const AFFINITY: usize = 8;
-/// After a quick turn, a helper sits out this many.
-const QUICK_TURNS: usize = 64;
 /// How often an idle thread looks for work before it lets others have its core.
 const SPINS: usize = 2000;
 
@@ -44,11 +42,6 @@ pub(super) trait Block: Send {
 
     /// Gets ready for a first turn, on a thread that has nothing better to do.
     fn get_ready(&mut self, _march: &March) {}
-
-    /// Whether its turns are too short to be worth passing to another core.
-    fn is_quick(&self) -> bool {
-        false
-    }
 }
 
 /// A block, its neighbour on each side, and the least time that waits in it at first.
@@ -89,8 +82,6 @@ pub(super) struct Schedule<'a, B: Block> {
     /// The blocks that an idle thread may yet get ready, ahead of the front.
     untouched: std::ops::Range<usize>,
     begun: usize,
-    /// Whether the last turn was quick, as the next is then likely to be.
-    was_quick: bool,
     has_failed: bool,
     is_cancelled: bool,
     /// The time at each of the problem's targets so far, and so how far the march need go.
@@ -115,7 +106,6 @@ impl<'a, B: Block> Schedule<'a, B> {
             line: VecDeque::new(),
             untouched,
             begun: 0,
-            was_quick: false,
             has_failed: false,
             is_cancelled: false,
             at_targets: vec![f64::INFINITY; march.setup.targets.len()],
@@ -151,12 +141,10 @@ impl<'a, B: Block> Schedule<'a, B> {
 
     /// A waiting turn, for choice one whose block this thread had last.
     fn take_turn(&mut self, thread: usize) -> Option<(usize, Box<B>)> {
-        let may_take =
-            |block: &B| thread == 0 || !block.is_quick() && (block.has_begun() || !self.was_quick);
-        let open = self.line.iter_mut().filter(|turn| {
-            turn.stage == Stage::Waiting
-                && self.slots[turn.block].block.as_deref().is_some_and(may_take)
-        });
+        let open = self
+            .line
+            .iter_mut()
+            .filter(|turn| turn.stage == Stage::Waiting && self.slots[turn.block].block.is_some());
         let turn =
             open.take(AFFINITY).min_by_key(|turn| self.slots[turn.block].thread != thread)?;
         let slot = &mut self.slots[turn.block];
@@ -194,7 +182,6 @@ impl<'a, B: Block> Schedule<'a, B> {
     /// Posts a block's changed borders, and wakes the neighbours that they matter to.
     fn deliver(&mut self, id: usize) {
         let Some(mut block) = self.slots[id].block.take() else { return };
-        self.was_quick = block.is_quick();
         self.note_targets(&block);
         self.wake(id, block.key());
         for (side, neighbour) in self.slots[id].neighbours.into_iter().enumerate() {
@@ -274,11 +261,8 @@ impl<'a, B: Block> Shared<'a, B> {
         while !schedule.line.is_empty() && !schedule.has_failed {
             let turn = schedule.take_turn(thread);
             let (is_turn, taken) = (turn.is_some(), turn.or_else(|| schedule.take_untouched()));
-            let (begun, count, was_quick) =
-                (schedule.begun, schedule.slots.len(), schedule.was_quick);
-            // While turns are quick, a helper that kept looking would only be in the first thread's way.
-            let next_look = self.changes.load(Ordering::Relaxed)
-                + if was_quick && thread != 0 { QUICK_TURNS } else { 1 };
+            let (begun, count) = (schedule.begun, schedule.slots.len());
+            let next_look = self.changes.load(Ordering::Relaxed) + 1;
             drop(schedule);
             let Some((id, mut block)) = taken else {
                 for spins in (0..).take_while(|_| self.changes.load(Ordering::Relaxed) < next_look)
@@ -321,6 +305,6 @@ impl<B: Block> Drop for Alarm<'_, '_, B> {
         if std::thread::panicking() {
             self.0.lock().has_failed = true;
         }
-        self.0.changes.fetch_add(QUICK_TURNS, Ordering::Relaxed);
+        self.0.changes.fetch_add(1, Ordering::Relaxed);
     }
 }

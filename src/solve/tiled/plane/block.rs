@@ -99,10 +99,6 @@ impl Block for Flat<'_> {
     fn get_ready(&mut self, march: &March) {
         self.ready = Some(self.fresh_front(march));
     }
-
-    fn is_quick(&self) -> bool {
-        matches!(self.front, Some(Front::Corridors(_)))
-    }
 }
 
 impl<'a> Flat<'a> {

@@ -22,6 +22,8 @@ const STEPS: u64 = 0x0100_ff00_0001_ffff;
 /// The most steps from one deadline to the next.
 const LONGEST_RUN: f64 = 128.0;
 
+/// The steps in a turn. No corridor lies in two blocks at once, so a front may run far ahead.
+const TURN: f64 = 4096.0;
 /// Where there are loops, a front that runs far ahead of its neighbours' is mostly overtaken later.
 const TURN_AMONG_LOOPS: f64 = 32.0;
 
@@ -119,7 +121,7 @@ impl<'a> Corridors<'a> {
 
     /// Marches for one turn.
     pub fn march(&mut self, patch: &mut Patch, march: &March) {
-        let (began, mut until) = (self.least(), march.limit.min(self.least() + march.turn));
+        let (began, mut until) = (self.least(), march.limit.min(self.least() + TURN));
         let [mut due, mut later] = std::mem::take(&mut self.branches);
         let mut deadline = 0.0;
         while let start = if later.is_empty() { self.least() } else { deadline }
