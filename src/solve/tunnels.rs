@@ -46,3 +46,21 @@ pub(super) fn exits(
             solver(&Setup { seeds: &fresh, off_centre: &[], edge: &[], shapes: None, ..part })?;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::grid::{Mask, Pixel};
+    use crate::solve::{Method, Problem};
+
+    #[test]
+    fn a_path_through_tunnels_that_share_a_mouth_comes_from_the_source() {
+        let mouths = |a: usize, b: usize| [Pixel::new(a, 0), Pixel::new(b, 0)];
+        let tunnels = vec![mouths(3, 5), mouths(1, 3), mouths(1, 5), mouths(5, 3)];
+        let problem = Problem::new(Mask::drawn(&["..#.#.."])).with_tunnels(tunnels);
+        let field = problem.source((0, 0)).unwrap().solve(Method::Heap).unwrap();
+        for end in [3, 6] {
+            let path = field.trace((end, 0)).unwrap();
+            assert_eq!((path.start().x, path.length()), (0.0, end as f64));
+        }
+    }
+}
