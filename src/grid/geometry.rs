@@ -86,7 +86,9 @@ impl Point {
 
     /// The pixel that holds this point. Beyond the top or the left, it is one that no grid contains.
     pub fn pixel(self) -> Pixel {
-        let nearest = |at: f64| (at + 0.5).floor() as isize as usize;
+        // `floor` would be a call into the C library.
+        let floor = |at: f64| (at as isize).saturating_sub(isize::from(at < at as isize as f64));
+        let nearest = |at: f64| floor(at + 0.5) as usize;
         Pixel::new(nearest(self.x), nearest(self.y))
     }
 

@@ -28,6 +28,31 @@ impl Mask {
         (0..radius).fold(self.clone(), |mask, step| mask.dilated_once(step % 2 == 0))
     }
 
+    /// Dilates by a shape that reaches so many columns each way in its middle row, in the rows next
+    /// to that, and so on. They must not grow.
+    pub(crate) fn dilated_by(&self, reaches: &[usize]) -> Self {
+        Self::from_rows(self.size(), |y, words| {
+            for (dy, &reach) in reaches.iter().enumerate() {
+                for row in
+                    [y.wrapping_sub(dy), y + dy].into_iter().filter(|&row| row < self.size().height)
+                {
+                    words.iter_mut().zip(self.row(row)).for_each(|(word, more)| *word |= more);
+                }
+                // All that has been gathered so far spreads together.
+                for _ in reaches.get(dy + 1).copied().unwrap_or(0)..reach {
+                    let mut before = 0;
+                    for i in 0..words.len() {
+                        let (here, after) = (words[i], words.get(i + 1).copied().unwrap_or(0));
+                        words[i] |= here << 1
+                            | here >> 1
+                            | std::mem::replace(&mut before, here) >> 63
+                            | after << 63;
+                    }
+                }
+            }
+        })
+    }
+
     /// The set pixels that share a side with a clear pixel of the grid.
     pub(crate) fn rim(&self) -> Self {
         self.intersection(&self.inverted().dilated_once(false))

@@ -29,7 +29,11 @@ pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting
     };
     let mut best = Enclosure::of(dark);
     if !wanted.knows_ink && best.as_ref().is_none_or(|frame| merit(frame) != (true, true)) {
-        let inverse = Enclosure::of(light()).filter(|frame| merit(frame).0);
+        // With no sign of any end, it is only the paper round a drawing.
+        let has_ends = |frame: &Enclosure| {
+            !frame.openings.is_empty() || !dots.is_empty() || wanted.count() > 0
+        };
+        let inverse = Enclosure::of(light()).filter(|frame| merit(frame).0 && has_ends(frame));
         best = inverse.into_iter().chain(best).max_by_key(merit);
     }
     let Some(Enclosure { walls, bounds, corridor, openings, is_alone }) = best else {

@@ -60,21 +60,24 @@ impl Map {
         if self.occupancy.is_some() {
             return Err(Error::format("a ROS map holds speeds, not costs"));
         }
-        let mut costs = self.into_numbers()?.0.into_double();
-        if let Some(index) = costs.values().par_iter().position_first(|&cost| cost < 0.0) {
-            let (pixel, cost) = (costs.size().pixel(index), costs.values()[index]);
+        let costs = self.into_numbers()?.0;
+        let (costs, size) = (costs.view(), costs.view().size());
+        let cheapest = |y: usize| {
+            let mut row = vec![0.0; size.width];
+            costs.read(y * size.width, &mut row, |cost| if cost == 0.0 { f64::NAN } else { cost });
+            row.into_iter().fold(f64::MAX, |least, cost| if cost < least { cost } else { least })
+        };
+        let least = (0..size.height).into_par_iter().map(cheapest).reduce(|| f64::MAX, f64::min);
+        if least < 0.0 {
+            let pixel =
+                size.pixel((0..size.area()).find(|&index| costs.at(index) == least).unwrap_or(0));
             return Err(Error::invalid(format!(
-                "the cost at {pixel} is {cost}; if that means no data, the file must declare it"
+                "the cost at {pixel} is {least}; if that means no data, the file must declare it"
             )));
         }
-        let paid =
-            costs.values().par_iter().copied().filter(|&cost| cost > 0.0 && cost.is_finite());
-        let least = NEARLY_FREE * paid.min_by(f64::total_cmp).unwrap_or(1.0);
-        costs
-            .values_mut()
-            .par_iter_mut()
-            .for_each(|cost| *cost = if cost.is_nan() { 0.0 } else { 1.0 / cost.max(least) });
-        Ok(costs.into())
+        let free = NEARLY_FREE * if least < f64::MAX { least } else { 1.0 };
+        let speed = |cost: f64| if cost.is_nan() { 0.0 } else { 1.0 / cost.max(free) };
+        Ok(Grid::from_rows(size, |y, speeds| costs.read(y * size.width, speeds, speed)).into())
     }
 
     /// The map as heights, in the unit of its cells. `scale` multiplies the stored samples instead.

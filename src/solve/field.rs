@@ -224,8 +224,14 @@ impl Field {
     /// If the front came to a pixel through a tunnel, the mouth that it went in at.
     pub(crate) fn tunnel_to(&self, pixel: Pixel) -> Option<Pixel> {
         // Two tunnels may share a mouth, and another front may have come sooner than either.
-        let leads_here = |(seed, entry): &&Exit| seed.pixel == pixel && self.unsigned(*entry) < self.unsigned(pixel);
-        self.exits.iter().filter(leads_here).min_by_key(|(seed, _)| seed.start.to_bits()).map(|&(_, entry)| entry)
+        let leads_here = |(seed, entry): &&Exit| {
+            seed.pixel == pixel && self.unsigned(*entry) < self.unsigned(pixel)
+        };
+        self.exits
+            .iter()
+            .filter(leads_here)
+            .min_by_key(|(seed, _)| seed.start.to_bits())
+            .map(|&(_, entry)| entry)
     }
 
     /// The step from a source pixel's centre to the source itself.

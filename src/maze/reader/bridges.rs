@@ -55,13 +55,16 @@ fn along_line(
     let edges: Vec<_> =
         (0..=length).filter(|&along| is_core(along) != is_core(along.wrapping_sub(1))).collect();
     let reach = (0.8 * view.corridor) as isize;
-    let (mut tunnels, mut own, mut decks) = (Vec::new(), None, 0);
+    let (mut tunnels, mut own, mut decks, mut last_end) = (Vec::new(), None, 0, 0);
     for &[start, end] in edges.as_chunks().0 {
         let (middle, is_short) = ((start + end) / 2, ((end - start) as f64) < view.corridor);
-        let is_under = |from: usize| {
+        let is_under = |from: usize, least: f32| {
             (from..start).map(|along| seen(TUNNEL, along, 0)).sum::<f32>()
-                > FAINT * (start - from) as f32
+                > least * (start - from) as f32
         };
+        // A junction at a tunnel's mouth can pass for a deck, but the wall before it has no tunnel under it.
+        own = own.filter(|_| is_under(last_end, 0.6 * FAINT));
+        last_end = end;
         let runs_on = (-reach..=reach).all(|aside| seen(CORE, middle, aside) > 0.3);
         if is_short && runs_on && seen(TUNNEL, middle, 0) > FAINT {
             decks += 1;
@@ -72,7 +75,9 @@ fn along_line(
         if is_short && decks > 0 && goes_on && ((end - start) as f64) < 0.7 * view.corridor {
             continue;
         }
-        tunnels.extend(own.filter(|&last| decks > 0 && is_under(last)).map(|last| [last, start]));
+        tunnels.extend(
+            own.filter(|&last| decks > 0 && is_under(last, FAINT)).map(|last| [last, start]),
+        );
         (own, decks) = (Some(end - 1), 0);
     }
     // The very tip of a core may be lost when only sure ground is kept.

@@ -214,6 +214,10 @@ impl<'a> Cores<'a> {
     fn route(&self, field: &Field, mut stops: [Stop; 2]) -> Option<Way> {
         let mut pixels: Vec<_> =
             field.trace(stops[1].anchor)?.points().iter().map(|point| point.pixel()).collect();
+        // With no way through, the least doubtful one may creep round the outer wall.
+        if 3 * pixels.iter().filter(|&&at| self.view.seen[at][CORE] < 0.2).count() > pixels.len() {
+            return None;
+        }
         let is_backwards = match stops.map(|stop| stop.candidate.filter(|_| stop.given.is_none())) {
             [Some(a), Some(b)] => !self.candidates[a].comes_before(&self.candidates[b]),
             _ => false,
