@@ -7,8 +7,10 @@
 mod cells;
 mod difficulty;
 mod graph;
+mod rings;
 mod ruled;
 mod skeleton;
+mod upright;
 
 pub use self::difficulty::Difficulty;
 use self::graph::{Graph, Way};

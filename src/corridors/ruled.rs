@@ -1,13 +1,10 @@
 //! The centred line: square in a rectangular maze, arcs and spokes in a circular one, and else smooth.
 
-use std::f64::consts::{PI, TAU};
-
 use super::Corridors;
-use crate::grid::{Grid, Mask, Path, Pixel, Point, line_length, simplify, subdivide};
+use crate::grid::{Grid, Mask, Path, Pixel, Point, simplify, subdivide};
 use crate::solve::Problem;
 
-/// A maze is circular if this share of its corridors runs round its centre or towards it.
-const CIRCULAR: f64 = 0.58;
+const MOST_MENDED: usize = 100;
 const SMOOTHINGS: usize = 60;
 
 impl Corridors {
@@ -28,17 +25,24 @@ impl Corridors {
     }
 
     pub(super) fn ruled(&self, was_found: [bool; 2]) -> Vec<Vec<Point>> {
-        let (all, rings) =
-            (&self.way.stretches, self.sketch.room.as_ref().and_then(|_| self.rings()));
+        let (all, is_upright) = (&self.way.stretches, !self.is_rectangular() && self.is_upright());
+        let rings = (!self.is_rectangular() && !is_upright).then(|| self.rings()).flatten();
         let ruled = |(i, line): (usize, &Vec<Point>)| {
             let may_move = [i > 0 || was_found[0], i + 1 < all.len() || was_found[1]];
             let Some(room) = &self.sketch.room else { return square(line, may_move, self.width) };
             let arcs = rings
                 .iter()
                 .flat_map(|rings| [0.22, 0.0].map(|jog| rings.arcs(line, self.width, jog)));
-            arcs.into_iter()
-                .find(|arcs| is_clear(&self.free, arcs))
-                .unwrap_or_else(|| self.smooth(line, room))
+            let smooth = self.smooth(line, room);
+            let ruled = arcs.chain(is_upright.then(|| self.squared(line, may_move)).flatten());
+            let faults = |line: &Vec<Point>| {
+                line.windows(2).filter(|leg| !is_clear(&self.free, leg)).count()
+            };
+            let best = ruled
+                .min_by_key(faults)
+                .filter(|best| faults(best) <= MOST_MENDED.min(2 + best.len() / 10));
+            best.and_then(|best| self.mended(&best, &subdivide(&smooth, 0.2 * self.width)))
+                .unwrap_or(smooth)
         };
         all.iter().enumerate().map(ruled).collect()
     }
@@ -113,57 +117,40 @@ impl Corridors {
         if is_clear(&self.free, &smooth) { smooth } else { points }
     }
 
-    /// The rings of a circular maze.
-    fn rings(&self) -> Option<Rings> {
+    /// The middle and the direction of short stretches all over the skeleton.
+    pub(super) fn chords(&self) -> Vec<(Point, Point)> {
         let stride = (0.8 * self.width / (self.sketch.columns[1] - self.sketch.columns[0])).max(3.0)
             as usize;
         let chords = self.graph.runs.iter().flat_map(|run| run.line.chunks_exact(stride));
-        let chords: Vec<_> =
-            chords.map(|part| (part[stride / 2], part[stride - 1] - part[0])).collect();
-        let outwards = |centre: Point, &(at, along): &(Point, Point)| {
-            (at - centre).dot(along).abs() / (at.distance(centre) * along.length())
+        chords.map(|part| (part[stride / 2], part[stride - 1] - part[0])).collect()
+    }
+
+    /// A ruled line that takes the smooth one's way wherever its own touches a wall.
+    fn mended(&self, ruled: &[Point], smooth: &[Point]) -> Option<Vec<Point>> {
+        let sees = |a: Point, b: Point| is_clear(&self.free, &[a, b]);
+        let nearest = |point: Point| {
+            let near = (0..smooth.len()).filter(|&i| {
+                smooth[i].distance(point) < 1.5 * self.width && sees(point, smooth[i])
+            });
+            near.min_by_key(|&i| smooth[i].distance(point).to_bits())
         };
-        // The normal of each chord of a ring passes through the centre, which gives it by least squares.
-        let mut centre = self.free.bounds()?.centre();
-        for _ in 0..3 {
-            let [mut xx, mut xy, mut yy, mut x, mut y] = [0.0; 5];
-            for &(at, along) in chords.iter().filter(|chord| outwards(centre, chord) < 0.3) {
-                (xx, xy, yy) =
-                    (xx + along.x * along.x, xy + along.x * along.y, yy + along.y * along.y);
-                (x, y) = (x + along.x * along.dot(at), y + along.y * along.dot(at));
+        let (mut points, mut detour) =
+            (Vec::<Point>::new(), Some(0).filter(|_| !sees(ruled[0], ruled[0])));
+        for &point in ruled {
+            if let Some(&last) =
+                points.last().filter(|&&last| detour.is_none() && !sees(last, point))
+            {
+                detour = Some(nearest(last)?);
             }
-            centre = Point::new(x * yy - y * xy, y * xx - x * xy) * (1.0 / (xx * yy - xy * xy));
+            if let Some(from) = detour {
+                let Some(to) = nearest(point).filter(|&to| to >= from) else { continue };
+                points.extend(&smooth[from..=to]);
+            }
+            points.push(point);
+            detour = None;
         }
-        let is_ruled = |chord: &&(Point, Point)| !(0.3..0.93).contains(&outwards(centre, chord));
-        if !centre.length().is_finite()
-            || (chords.iter().filter(is_ruled).count() as f64) < CIRCULAR * chords.len() as f64
-        {
-            return None;
-        }
-        let outermost = chords.iter().map(|(at, _)| at.distance(centre)).fold(0.0, f64::max);
-        if outermost > 0.53 * self.free.size().width.min(self.free.size().height) as f64 {
-            return None;
-        }
-        let mut all: Vec<_> = chords
-            .iter()
-            .filter(|chord| outwards(centre, chord) < 0.12)
-            .map(|(at, _)| at.distance(centre))
-            .collect();
-        all.sort_by(f64::total_cmp);
-        // Each ring is the densest band of radii that is left.
-        let (mut radii, count) = (Vec::new(), all.len());
-        let band = |all: &[f64], i: usize| {
-            all[i..].partition_point(|&radius| radius < all[i] + 0.25 * self.width)
-        };
-        let mut on_rings = 0;
-        while let Some(first) = (0..all.len()).max_by_key(|&i| band(&all, i)) {
-            let (members, radius) = (band(&all, first), all[first + band(&all, first) / 2]);
-            all.retain(|other| (other - radius).abs() > 0.8 * self.width);
-            on_rings += members;
-            radii.push(radius);
-        }
-        radii.sort_by(f64::total_cmp);
-        (radii.len() > 1 && 10 * on_rings > 6 * count).then_some(Rings { centre, radii })
+        points.extend(detour.map_or(&[][..], |from| &smooth[from..]));
+        Some(points)
     }
 }
 
@@ -199,61 +186,4 @@ fn square(line: &[Point], may_move: [bool; 2], width: f64) -> Vec<Point> {
     }
     line.dedup();
     simplify(&line, 1e-9)
-}
-
-struct Rings {
-    centre: Point,
-    radii: Vec<f64>,
-}
-
-impl Rings {
-    /// A line as arcs along the rings, with a spoke wherever it changes from one to another. An
-    /// arc that is shorter than the share `jog` of a corridor is left out.
-    fn arcs(&self, line: &[Point], width: f64, jog: f64) -> Vec<Point> {
-        let at =
-            |radius: f64, angle: f64| self.centre + Point::new(angle.cos(), angle.sin()) * radius;
-        let ring_of = |point: Point| {
-            let radius = point.distance(self.centre);
-            let nearest =
-                self.radii.iter().copied().min_by_key(|ring| (ring - radius).abs().to_bits());
-            // The room in the middle is no ring.
-            nearest.filter(|&ring| radius > ring - 0.7 * width).unwrap_or(0.0)
-        };
-        // The radius of each arc, and the angles that it runs between.
-        let (mut arcs, mut angle) = (Vec::<(f64, [f64; 2])>::new(), 0.0);
-        for &point in line {
-            let Point { x, y } = point - self.centre;
-            angle += (y.atan2(x) - angle + PI).rem_euclid(TAU) - PI;
-            if let Some((_, span)) = arcs.last_mut() {
-                span[1] = angle;
-            }
-            if arcs.last().is_none_or(|(radius, _)| *radius != ring_of(point)) {
-                arcs.push((ring_of(point), [angle; 2]));
-            }
-        }
-        for i in 0..arcs.len() {
-            let (radius, [from, to]) = arcs[i];
-            if radius > 0.0 && radius * (to - from).abs() < jog * width {
-                arcs[i].1[1] = from;
-                arcs.get_mut(i + 1).into_iter().for_each(|next| next.1[0] = from);
-            }
-        }
-        let mut points = vec![line[0]];
-        for &(radius, [from, to]) in arcs.iter().filter(|arc| arc.0 > 0.0) {
-            let steps = ((to - from).abs() * (radius / 0.4).sqrt()).ceil().max(1.0);
-            points.extend(
-                (0..=steps as usize).map(|i| at(radius, from + (to - from) * i as f64 / steps)),
-            );
-        }
-        points.extend(line.last());
-        points.dedup_by(|a, b| a.distance(*b) < 1e-6);
-        // An end on the ring itself, or within it, needs no step out to the ring's middle.
-        for _ in 0..2 {
-            if points.len() > 3 && line_length(&points[..2]) < 0.3 * width {
-                points.remove(1);
-            }
-            points.reverse();
-        }
-        points
-    }
 }

@@ -29,7 +29,7 @@ pub(crate) struct Animation<'a> {
 
 pub(crate) enum Frames<'a> {
     /// Three pictures, and for each pixel the frames at which it turns from each to the next.
-    Turning { pictures: [Grid<Colour>; 3], turns: Grid<[u16; 2]> },
+    Turning { pictures: Box<[Grid<Colour>; 3]>, turns: Grid<[u16; 2]> },
     /// Each is drawn from its number.
     Drawn(Box<dyn Fn(usize) -> Grid<Colour> + Sync + 'a>),
 }
@@ -135,7 +135,7 @@ impl<'a> Canvas<'a> {
                 Lines { lines: lines.collect(), width: route.width + 1.0, keep_off: None, ..route };
             stroke::paint(&mut turns, &lines, &(full + 1 + part), &(full + 1 + part));
         }
-        Frames::Turning { pictures, turns }
+        Frames::Turning { pictures: pictures.into(), turns }
     }
 }
 

@@ -47,7 +47,7 @@ impl Canvas<'_> {
         let line = |points: &[Point]| -> Vec<Point> {
             let points = match self
                 .field
-                .filter(|field| width >= 3.0 && fits && !field.walls().is_empty())
+                .filter(|field| !is_key && width >= 3.0 && fits && !field.walls().is_empty())
             {
                 Some(field) => clear_of_walls(
                     points,

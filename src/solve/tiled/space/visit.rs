@@ -195,9 +195,9 @@ impl<S: Simd> Work<S> {
                 if N == 2 {
                     let (usual, own) = (march.setup.cell(), march.setup.metric.at(first.y));
                     let shares = [own.dx / usual.dx, own.dy / usual.dy];
-                    for axis in 0..2 {
+                    for (axis, share) in shares.into_iter().enumerate() {
                         self.widths[at][axis] =
-                            f32x16::splat(simd, march.sides[axis] * shares[axis] as f32);
+                            f32x16::splat(simd, march.sides[axis] * share as f32);
                     }
                 }
             }
@@ -232,8 +232,8 @@ impl<S: Simd> Work<S> {
     #[inline(always)]
     fn settle<U: Scheme, const N: usize>(&mut self, march: &March, noise: f32) -> Option<()> {
         let mut cell = [self.ceiling; N];
-        for axis in 0..N {
-            cell[axis] = f32x16::splat(self.ceiling.simd, march.sides[axis]);
+        for (lanes, side) in cell.iter_mut().zip(march.sides) {
+            *lanes = f32x16::splat(self.ceiling.simd, side);
         }
         for _ in 0..MOST_PASSES {
             let mut change = -self.ceiling;
