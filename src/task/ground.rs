@@ -105,7 +105,12 @@ impl Ground {
 
     /// A given point itself or, unless the map is plain, a free one close by.
     pub(super) fn settle(&self, map: &Map, walls: &Mask, pixel: Pixel) -> Result<Pixel> {
-        if map.unknown().is_some_and(|unknown| unknown.get(pixel)) {
+        let is_unknown = |map: &Map| map.unknown().is_some_and(|unknown| unknown.get(pixel));
+        if let Some(raster) =
+            self.speeds.as_ref().map(Speeds::map).filter(|raster| is_unknown(raster))
+        {
+            return Err(raster.blame(Error::invalid(format!("the cell {pixel} has no data"))));
+        } else if is_unknown(map) {
             return Err(Error::OnUnknown(pixel));
         } else if self.is_plain(map) && walls.get(pixel) {
             return Err(map.shape().on_wall(pixel));

@@ -10,7 +10,7 @@ use crate::grid::{Cell, Mask, Pixel, Point, SIDES};
 use crate::solve::Field;
 
 /// A crossing is at most this far from the middle of a side, which keeps it off the corners of walls.
-const MOST_OFF_CENTRE: f64 = 0.49;
+pub(super) const MOST_OFF_CENTRE: f64 = 0.49;
 /// A pixel that is this many times as slow as those before and after it is worth stepping round.
 const SLOWER: f64 = 2.0;
 /// A long path is drawn taut in parts of this many points.
@@ -111,7 +111,7 @@ fn walk_down<'a>(
 }
 
 #[inline(always)]
-fn heading_at(field: &Field, pixel: Pixel) -> Point {
+pub(super) fn heading_at(field: &Field, pixel: Pixel) -> Point {
     let sides = SIDES.map(|side| field.unsigned(pixel.step(side)));
     downhill(field.unsigned(pixel), sides, field.metric().at(pixel.y))
 }

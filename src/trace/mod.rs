@@ -7,6 +7,7 @@ mod extend;
 mod flow;
 mod isolines;
 mod labels;
+mod refract;
 mod slope;
 mod space;
 mod standoff;

@@ -3,6 +3,7 @@
 //! A first-order field's gradient bends a little towards the grid's axes. Where the speed is even,
 //! any straight line that clears the walls is better, so the path is pulled tight like a string.
 
+use super::refract::refracted;
 use crate::grid::{Point, subdivide};
 use crate::solve::Field;
 
@@ -15,7 +16,7 @@ const LONGEST_SMOOTHED: usize = 32;
 pub(super) fn tighten(points: &[Point], field: &Field) -> Vec<Point> {
     let is_clear = |line: &[Point]| field.free().covers(line[0], line[line.len() - 1]);
     if !field.is_euclidean() {
-        return pull(points, |line| {
+        return pull(&refracted(points, field), |line| {
             line.len() <= LONGEST_SMOOTHED && keeps_to_its_pixels(line) && is_clear(line)
         });
     }

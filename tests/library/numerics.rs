@@ -106,3 +106,18 @@ fn a_slanting_line_of_slow_pixels_is_crossed_at_a_corner() {
     let field = over(speeds.clone(), Pixel::new(2, 2)).solve(Method::Fmm).unwrap();
     assert!(time_along(&field.trace((18, 18)).unwrap(), &speeds) < field.get((18, 18)));
 }
+
+#[test]
+fn a_thin_slow_band_is_crossed_for_what_the_field_says_at_any_slant() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for case in 0..60 {
+        let (slope, half) = (2.0 * random.f64() - 1.0, 0.8 + 1.5 * random.f64());
+        let is_slow = |at: Pixel| (at.x as f64 - 30.0 - slope * (at.y as f64 - 20.0)).abs() < half;
+        let speeds = Grid::from_fn(size(60, 40), |at| if is_slow(at) { 1e-3 } else { 1.0 });
+        let field =
+            over(speeds.clone(), Pixel::new(2, random.usize(..40))).solve(Method::Fmm).unwrap();
+        let end = (57, random.usize(..40));
+        let time = time_along(&field.trace(end).unwrap(), &speeds);
+        assert!(time < 1.1 * field.get(end), "case {case}: {time} for {}", field.get(end));
+    }
+}
