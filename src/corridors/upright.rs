@@ -1,11 +1,13 @@
 //! A square line through corridors that run level and upright, but lie on no lattice.
 
 use super::Corridors;
-use crate::grid::{Point, quantile};
+use crate::grid::{Pixel, Point, SIDES, quantile};
 
 /// The share of the corridors that must run along the axes, and how far from them one may lean.
 const ALIGNED: f64 = 0.68;
 const LEAN: f64 = 0.15;
+/// Or the share of the walls' edges that must.
+const STRAIGHT: f64 = 0.8;
 
 impl Corridors {
     pub(super) fn is_upright(&self) -> bool {
@@ -14,6 +16,16 @@ impl Corridors {
             along.x.abs().min(along.y.abs()) <= LEAN * along.length()
         };
         chords.iter().filter(is_aligned).count() as f64 > ALIGNED * chords.len() as f64
+            || self.has_straight_walls()
+    }
+
+    /// Where cells are short, the skeleton is mostly corners, but the walls still tell.
+    fn has_straight_walls(&self) -> bool {
+        let (rim, reach) = (self.free.rim(), (0.3 * self.width).max(4.0) as isize);
+        let runs_on = |at: &Pixel| {
+            SIDES.iter().any(|&(dx, dy)| (1..=reach).all(|i| rim.get(at.step((i * dx, i * dy)))))
+        };
+        rim.pixels().filter(runs_on).count() as f64 > STRAIGHT * rim.count() as f64
     }
 
     /// A line of the skeleton as level and upright legs in turn. `None` if it is too short for that.

@@ -1,4 +1,5 @@
 //! Plain values on a grid of pixels: positions, arrays, masks, and where they lie in the world.
+//! [`Globe`] turns that into longitude and latitude.
 
 mod array;
 mod buffer;
@@ -44,7 +45,9 @@ pub use path::Path;
 pub(crate) use path::{line_length, rounded, simplify, subdivide};
 pub use picture::Picture;
 pub(crate) use picture::Pixels;
-pub(crate) use print::{CSS_DPI, Print, Vectors};
+#[cfg(feature = "documents")]
+pub(crate) use print::Vectors;
+pub(crate) use print::{CSS_DPI, Print};
 pub(crate) use quantile::{quantile, strided};
 pub(crate) use resample::{Kernel, Resampler};
 pub(crate) use round::round_step;

@@ -146,6 +146,14 @@ impl Picture {
         }
     }
 
+    /// The median colour, by its grey, of some of the pixels.
+    pub(crate) fn usual_colour(&self, counts: impl Fn(Pixel) -> bool) -> Option<Colour> {
+        let mut colours: Vec<_> =
+            self.samples().filter(|&at| counts(at)).map(|at| self.colour(at)).collect();
+        colours.sort_unstable_by_key(|colour| colour.luma());
+        colours.get(colours.len() / 2).copied()
+    }
+
     /// Up to some thousands of pixels, spread over the picture with no period that a maze could share.
     pub(crate) fn samples(&self) -> impl Iterator<Item = Pixel> {
         let Size { width, height } = self.size();

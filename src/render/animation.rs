@@ -70,7 +70,8 @@ impl<'a> Canvas<'a> {
             }));
         }
 
-        canvas.style = Some(if self.style == Some(Style::Lit) { Style::Lit } else { Style::Map });
+        let is_on_picture = matches!(self.chosen_style(), Style::Overlay | Style::Key);
+        canvas.style = Some(if is_on_picture { Style::Map } else { self.chosen_style() });
         let mut frame = canvas.frame();
         if self.width.is_none() && frame.size.longer_side() > LARGEST {
             frame = frame.at_width((frame.size.width * LARGEST / frame.size.longer_side()).max(1));

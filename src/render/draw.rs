@@ -6,7 +6,7 @@ use super::frame::Frame;
 use super::shading::Shading;
 use super::{Canvas, Figure, Lines, Palette, Style, cells, indexed, theme};
 use crate::error::{Error, Result, positive};
-use crate::grid::{Bounds, Colour, Print, require_memory};
+use crate::grid::{Bounds, Colour, Point, Print, require_memory};
 use crate::solve::Field;
 use crate::trace::{contours, round_interval};
 
@@ -63,6 +63,9 @@ impl Canvas<'_> {
         route.lines.retain(|_| matches!(moment, Moment::Finished(_)));
         match (style, field) {
             (Style::Key, _) => figure.stroke(route),
+            (Style::Cells, _) if moment == Moment::Bare => {
+                figure.rule_cells(Point::default(), frame)
+            }
             (Style::Cells, Some(field)) => self.add_cells(&mut figure, field, frame, route),
             _ => self.add_marks(&mut figure, frame, route),
         }
@@ -102,7 +105,9 @@ impl Canvas<'_> {
         if let Some(field) = self.field {
             self.picture.size().require_same(field.size())?;
             if field.shape().depth() > 1 {
-                return Ok(());
+                let is_plain =
+                    self.width.is_none() && !matches!(self.style, Some(Style::Lit | Style::Cells));
+                return is_plain.then_some(()).ok_or(Error::NotOnePage(field.shape().depth()));
             }
         }
         if self.style == Some(Style::Cells) {
@@ -113,7 +118,10 @@ impl Canvas<'_> {
         {
             field.require_apart(interval, 1.5 / frame.zoom)?;
         }
-        require_memory(4 * frame.size.checked()?.area())
+        let too_wide = |error| {
+            Error::invalid(format!("a picture {} wide is too large: {error}", frame.size.width))
+        };
+        require_memory(4 * frame.size.checked().map_err(too_wide)?.area())
     }
 
     pub(super) fn frame(&self) -> Frame {

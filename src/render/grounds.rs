@@ -107,12 +107,7 @@ impl<'a> Outline<'a> {
 
 impl<'a> SoftEdges<'a> {
     fn new(picture: &'a Picture, ink: &Mask) -> Option<Self> {
-        let usual_colour = |of_ink: bool| {
-            let places = picture.samples().filter(|&at| ink.get(at) == of_ink);
-            let mut colours: Vec<_> = places.map(|at| picture.colour(at)).collect();
-            colours.sort_unstable_by_key(|colour| colour.luma());
-            colours.get(colours.len() / 2).copied()
-        };
+        let usual_colour = |of_ink: bool| picture.usual_colour(|at| ink.get(at) == of_ink);
         let (solid, ground) = (usual_colour(true)?, usual_colour(false)?);
         let (rims, contrast) =
             (ink.rim().union(&ink.inverted().rim()), solid.difference(ground).max(1).into());

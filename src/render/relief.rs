@@ -98,10 +98,17 @@ impl Relief<'_> {
             Caption::Seconds if most > 3.0 * 3600.0 => ("time (hours)".into(), 3600.0),
             Caption::Seconds => ("time (minutes)".into(), 60.0),
         };
-        figure.add_legend(
-            &Shading::linear(palette.clone(), (0.0, most / unit)),
-            &format!("{words}; grey is out of reach"),
-        );
+        let is_out_of_reach =
+            |at: Pixel| self.field.free().get(at) && self.field.get(at).is_infinite();
+        let grey =
+            if strided(size.area(), 100_000).map(|index| size.pixel(index)).any(is_out_of_reach) {
+                "; grey is out of reach"
+            } else {
+                ""
+            };
+        let on_white = Palette(palette.0.iter().map(|paint| paint.on_white().into()).collect());
+        figure
+            .add_legend(&Shading::linear(on_white, (0.0, most / unit)), &format!("{words}{grey}"));
         figure
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::frame::Frame;
 use super::{Canvas, Figure, Lines, Style, theme};
-use crate::grid::Point;
+use crate::grid::{Colour, Mask, Point};
 use crate::solve::Field;
 use crate::trace::clear_of_walls;
 
@@ -31,7 +31,9 @@ impl Canvas<'_> {
         let is_strong = is_on_picture
             || width < LEAST_CASED
             || width > 1.01 * frame.line_width() && self.path_width.is_none();
-        let (colour, casing) = if is_strong {
+        let (colour, casing) = if is_key {
+            (self.key_colour(), theme::PAPER)
+        } else if is_strong {
             (theme::ROUTE_ON_PICTURE, theme::PAPER)
         } else {
             (theme::ROUTE, theme::WALL)
@@ -83,6 +85,20 @@ impl Canvas<'_> {
             casing,
             keep_off,
             ..Lines::new("route", lines, width, self.path_colour.unwrap_or(colour))
+        }
+    }
+
+    /// A key has no casing, so its line must differ from the picture's own ground and walls.
+    fn key_colour(&self) -> Colour {
+        let usual = |mask: fn(&Field) -> &Mask| {
+            self.picture.usual_colour(|at| self.field.is_some_and(|field| mask(field).get(at)))
+        };
+        let is_red =
+            |colour: Colour| colour.chroma() > 70 && colour.hue_gap(theme::ROUTE_ON_PICTURE) < 45.0;
+        match (usual(Field::free), usual(Field::walls)) {
+            (Some(ground), _) if ground.luma() < 80 => theme::ROUTE,
+            (ground, walls) if ground.into_iter().chain(walls).any(is_red) => theme::ROUTE_ON_RED,
+            _ => theme::ROUTE_ON_PICTURE,
         }
     }
 

@@ -45,14 +45,18 @@ impl Shading {
         };
         #[inline(always)]
         move |value| {
-            let middle = |band: f64| {
-                let edge = (value / band + 0.5).floor() * band;
-                edge + band * ((value - edge + 1e-9 * band) * per_softness).clamp(-0.5, 0.5)
-            };
-            let banded = band.map_or(value, middle) - origin;
-            let share = match period.map(|period| banded / period - phase) {
+            let share_at = |value: f64| match period.map(|period| (value - origin) / period - phase)
+            {
                 Some(turns) => 2.0 * (turns - (turns + 0.5).floor()).abs(),
-                None => at_origin + banded * if banded < 0.0 { below } else { above },
+                None => at_origin + (value - origin) * if value < origin { below } else { above },
+            };
+            let share = match band {
+                Some(band) => {
+                    let edge = (value / band + 0.5).floor() * band;
+                    let past = ((value - edge + 1e-9 * band) * per_softness + 0.5).clamp(0.0, 1.0);
+                    (1.0 - past) * share_at(edge - 0.5 * band) + past * share_at(edge + 0.5 * band)
+                }
+                None => share_at(value),
             };
             let shade =
                 if share > 0.0 { if share < 1.0 { share * last } else { last } } else { 0.0 };

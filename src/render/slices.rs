@@ -16,8 +16,8 @@ impl Canvas<'_> {
     pub(super) fn slices(&self, field: &Field) -> Figure {
         let (shape, focus) = (field.shape(), self.focus(field));
         let [width, height, depth] = shape.sides();
-        let room = self.width.unwrap_or(COMFORTABLE);
-        let zoom = (room / (2 * width + height)).min(room / 2 / height.max(depth)).max(1);
+        let zoom =
+            (COMFORTABLE / (2 * width + height)).min(COMFORTABLE / 2 / height.max(depth)).max(1);
         let mut figure = Figure::blank(0, 0);
         for (axis, across, down) in [(2, 0, 1), (1, 0, 2), (0, 1, 2)] {
             let slice = field.slice(axis, focus[axis]);

@@ -16,7 +16,7 @@ const MOST_IN_A_ROW: usize = 3;
 /// Smaller errors are only rounding, which must not be blown up.
 const ROUNDING: f64 = 1e-6;
 /// If the methods' largest errors differ by more than this factor, the scale is logarithmic.
-const MOST_LINEAR: f64 = 20.0;
+const MOST_LINEAR: f64 = 10.0;
 
 struct Scale {
     shading: Shading,

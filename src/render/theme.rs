@@ -11,6 +11,7 @@ pub(super) const TEXT: Colour = Colour::hex(0x2b2f42);
 /// A route over a coloured field, and one over the user's own picture.
 pub(super) const ROUTE: Colour = Colour::hex(0xffd633);
 pub(super) const ROUTE_ON_PICTURE: Colour = Colour::hex(0xe8194b);
+pub(super) const ROUTE_ON_RED: Colour = Colour::hex(0x1546d6);
 pub(super) const START: Colour = Colour::hex(0x0a9e4a);
 pub(super) const END: Colour = Colour::hex(0xe8194b);
 pub(super) const NOTICE: Colour = Colour::hex(0xff8a00);

@@ -207,10 +207,11 @@ impl<'a> Locator<'a> {
             let [a, b] = [Point::new(-0.5, -0.5), far].map(|corner| world.to_world(corner));
             let as_given =
                 |at: Point| globe.as_ref().and_then(|globe| globe.lonlat(at).ok()).unwrap_or(at);
-            let [at, a, b] =
-                [given, as_given(a), as_given(b)].map(|at| format!("{},{}", at.x, at.y));
+            let [at, a, b] = [given, as_given(a), as_given(b)]
+                .map(|at| format!("{},{}", (at.x * 1e6).round() / 1e6, (at.y * 1e6).round() / 1e6));
+            let order = if self.is_lonlat { ", with the longitude first" } else { "" };
             Error::invalid(format!(
-                "the point {at} lies outside the map, whose corners are {a} and {b}"
+                "the point {at} lies outside the map, whose corners are {a} and {b}{order}"
             ))
         })
     }

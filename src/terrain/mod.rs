@@ -1,4 +1,4 @@
-//! The shortest walk over a surface, within a slope limit.
+//! The shortest or the quickest walks over a surface, within a slope limit.
 
 mod landscape;
 mod rules;

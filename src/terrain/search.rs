@@ -104,13 +104,18 @@ fn distances<const N: usize>(
     rules: WalkRules,
 ) -> Result<Field> {
     if rules.is_hiking {
-        let time = |run: f64, rise: f64| BEST_PACE * run * (3.5 * (rise / run + 0.05).abs()).exp();
-        least_effort::<N>(terrain, problem, rules, BEST_PACE, time)
+        least_effort::<N>(terrain, problem, rules, BEST_PACE, hiking_time)
     } else {
         least_effort::<N>(terrain, problem, rules, 1.0, |run, rise| {
             (run * run + rise * rise).sqrt()
         })
     }
+}
+
+/// The seconds that a straight piece takes by Tobler's hiking function.
+#[inline]
+fn hiking_time(run: f64, rise: f64) -> f64 {
+    BEST_PACE * run * (3.5 * (rise / run + 0.05).abs()).exp()
 }
 
 /// `effort(run, rise)` is never less than `least` times the run. Any costs multiply it.

@@ -30,7 +30,7 @@ pub struct Isoline {
 
 impl Field {
     /// The smooth lines at each multiple of `interval`, from the lowest up. The default is a round
-    /// number. Past the hundredth they stop at the [usual range](Field::usual_range). Fails in a volume, and if the lines would lie within a pixel of each other.
+    /// number. They stop at three times the [usual range](Field::usual_range). Fails in a volume, and if the lines would lie within a pixel of each other.
     pub fn isolines(&self, interval: Option<f64>) -> Result<Vec<Isoline>> {
         if self.shape().depth() > 1 {
             return Err(Error::NotOnePage(self.shape().depth()));
@@ -38,7 +38,7 @@ impl Field {
         interval.map(|interval| self.require_apart(interval, 1.0)).transpose()?;
         let usual = self.usual_range();
         let interval = interval.unwrap_or_else(|| round_interval(usual));
-        let last = usual.1.max(100.0 * interval);
+        let last = 3.0 * usual.1.max(0.0);
         let mut lines = contours(self, interval, 64, 0.01);
         lines.retain(|(level, line)| {
             f64::from(*level) * interval <= last && line_length(line) >= SPECK

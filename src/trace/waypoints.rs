@@ -2,7 +2,7 @@
 
 use super::clear_of_walls;
 use crate::error::{Error, Result, positive};
-use crate::grid::{Path, Point, subdivide};
+use crate::grid::{Path, Pixel, Point, subdivide};
 use crate::solve::Field;
 
 const MOST_POINTS: usize = 10_000_000;
@@ -48,6 +48,10 @@ impl Field {
 
     fn step_along(&self, line: &[Point], spacing: f64) -> Vec<Point> {
         let gap = |from: Point, to: Point| self.metric().measure(from, to - from);
+        // A line may end on a seam, which is the very edge of the grid.
+        let far = Pixel::new(self.size().width - 1, self.size().height - 1).centre();
+        let within = |at: Point| Point::new(at.x.clamp(0.0, far.x), at.y.clamp(0.0, far.y));
+        let sees = |from: Point, to: Point| self.free().covers(within(from), within(to));
         // `line[passed]` is the last point at or before the last stop.
         let (mut stops, mut passed) = (vec![line[0]], 0);
         while passed + 1 < line.len() {
@@ -62,10 +66,16 @@ impl Field {
                         let middle = near.towards(far, 0.5);
                         *if gap(here, middle) > spacing { &mut far } else { &mut near } = middle;
                     }
-                    (far, i - 1)
+                    (
+                        Point::new(
+                            (far.x * 1e9).round() / 1e9 + 0.0,
+                            (far.y * 1e9).round() / 1e9 + 0.0,
+                        ),
+                        i - 1,
+                    )
                 });
-            if before > passed && !self.free().covers(here, stop) {
-                let hidden = (passed + 2..=before).find(|&i| !self.free().covers(here, line[i]));
+            if before > passed && !sees(here, stop) {
+                let hidden = (passed + 2..=before).find(|&i| !sees(here, line[i]));
                 before = hidden.map_or(before, |i| i - 1);
                 stop = line[before];
             }

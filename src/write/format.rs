@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::geojson::Positions;
+use super::geojson::Placer;
 use crate::error::{Error, Result};
 use crate::grid::{Georeference, Size};
 
@@ -88,7 +88,7 @@ impl Output {
     /// Finds a format that cannot hold what lies here, and says whether it will have the map's own
     /// coordinates where readers expect longitude and latitude.
     pub fn check_place(self, path: impl AsRef<Path>, place: Option<&Georeference>) -> Result<bool> {
-        let is_on_globe = || Positions::new(place).map(|positions| positions.is_on_globe());
+        let is_on_globe = || Placer::new(place).map(|positions| positions.is_on_globe());
         let is_local = match self.format(path.as_ref())? {
             Format::Gpx => {
                 is_on_globe().and_then(|is| is.then_some(false).ok_or(Error::NotOnGlobe))

@@ -12,12 +12,12 @@ use crate::grid::{Georeference, Globe, Point};
 pub(super) type Line = Vec<Vec<f64>>;
 
 /// Turns pixels into longitude and latitude. A map that is nowhere on the Earth keeps its own coordinates.
-pub(super) struct Positions<'a> {
+pub(super) struct Placer<'a> {
     place: Option<&'a Georeference>,
     globe: Option<Globe>,
 }
 
-impl<'a> Positions<'a> {
+impl<'a> Placer<'a> {
     pub fn new(place: Option<&'a Georeference>) -> Result<Self> {
         match place.map(Georeference::globe) {
             None | Some(Err(Error::NotOnGlobe)) => Ok(Self { place, globe: None }),
@@ -38,12 +38,12 @@ impl<'a> Positions<'a> {
             Ok([x, y].into_iter().chain(height).collect())
         };
         let line = points.map(position).collect::<Result<Line>>()?;
-        Ok(if self.is_on_globe() { on_globe(line) } else { vec![line] })
+        Ok(if self.is_on_globe() { cut_at_antimeridian(line) } else { vec![line] })
     }
 }
 
 /// A line of longitudes and latitudes, to a tenth of a millimetre, and cut at the antimeridian.
-pub(super) fn on_globe(positions: Line) -> Vec<Line> {
+pub(super) fn cut_at_antimeridian(positions: Line) -> Vec<Line> {
     let (mut lines, mut line) = (Vec::new(), Line::new());
     for mut here in positions {
         here[..2].iter_mut().for_each(|degrees| *degrees = (*degrees * 1e9).round() / 1e9);

@@ -10,7 +10,7 @@ use svg::{Document, Node};
 
 use super::atomic::save;
 use super::format::{Format, Output};
-use super::geojson::{self, Positions};
+use super::geojson::{self, Placer};
 use crate::error::Result;
 use crate::grid::{CSS_DPI, Georeference, Point, Print, line_length, round_step};
 use crate::solve::Field;
@@ -85,7 +85,7 @@ fn save_isolines(
         return save(path, |sink| plot(sink, field, &isolines, &sheet));
     }
     let (positions, half) =
-        (Positions::new(place).map_err(|error| error.in_file(path))?, Point::new(0.5, 0.5));
+        (Placer::new(place).map_err(|error| error.in_file(path))?, Point::new(0.5, 0.5));
     let as_given = |&at: &Point| {
         (if sheet.fineness == 1.0 { at } else { (at + half) * (1.0 / sheet.fineness) - half }, None)
     };

@@ -138,7 +138,7 @@ fn lines(positions: &Positions, nodes: &[usize]) -> Vec<Vec<Vec<f64>>> {
         .windows(2)
         .flat_map(|leg| great_circle(directions[leg[0]], directions[leg[1]], 1.0).skip(1));
     let all = nodes.first().map(|&first| directions[first]).into_iter().chain(legs);
-    geojson::on_globe(
+    geojson::cut_at_antimeridian(
         all.map(|direction| direction.latitude_and_longitude())
             .map(|(north, east)| vec![east, north])
             .collect(),

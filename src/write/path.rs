@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::atomic::save;
 use super::format::{Format, Output};
-use super::geojson::{self, Positions};
+use super::geojson::{self, Placer};
 use super::gpx;
 use super::grids::{lines_in_parallel, push_number};
 use crate::error::Result;
@@ -102,7 +102,7 @@ fn save_tracks(
         return save(file, |sink| csv(sink, &tracks, place));
     }
     Output::Path.check_place(file, place)?;
-    let positions = Positions::new(place)?;
+    let positions = Placer::new(place)?;
     let feature = |Track { path, columns, properties }| {
         let third = columns.iter().find(|(name, _)| matches!(*name, "z" | "height"));
         let point = |i: usize| (path.points()[i], third.map(|(_, values)| values[i]));

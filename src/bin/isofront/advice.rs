@@ -19,9 +19,14 @@ pub fn for_error(error: &Error) -> Option<&'static str> {
         Error::NotOnGlobe => {
             "put its .prj beside it, or use its own coordinates, with --world and CSV"
         }
+        Error::NotOnePage(_) => {
+            "leave out the options that need a flat grid, or pick a page with --page"
+        }
         Error::OnWall(_) => "choose a point on free ground, clearly to one side of the wall",
         Error::Outside { .. } => "a point is x,y: column and row, counted from 0 at the top left",
-        Error::NoSource => "give one with --from or --sources, or say what is ink with --ink",
+        Error::NoSource => {
+            "say what is ink with --ink or, unless it is --signed, give --from or --sources"
+        }
         Error::UnknownNode(_) => "names must match the file's, letter case included",
         Error::NotSymmetric(..) => "add --directed if the edges are one-way",
         Error::NoHeightScale => {

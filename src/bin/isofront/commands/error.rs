@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with = "size")]
     reference: Option<PathBuf>,
     /// The size of a pixel in the reference's unit
-    #[arg(long, value_name = "DX[,DY]", value_parser = numbers::cell, requires = "reference")]
+    #[arg(long, value_name = "DX[,DY]", value_parser = numbers::cell)]
     cell: Option<Cell>,
     /// The side of the empty square
     #[arg(long, value_name = "N", default_value_t = 501, conflicts_with = "input")]
@@ -86,6 +86,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Status> {
     } else if args.field.is_some() {
         task.methods.truncate(1);
     }
+    ensure!(args.cell.is_none() || args.reference.is_some(), "--cell is for a --reference");
     let count = task.methods.len();
     ensure!(
         args.field.is_none() || count == 1,

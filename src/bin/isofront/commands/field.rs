@@ -69,6 +69,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Status> {
             || args.look.field.as_deref().is_some_and(is_png),
         "--depth and --inside are for a PNG --field"
     );
+    args.look.check(files.picture.as_deref())?;
     let map = args.input.as_ref().map(|input| args.ground.open(input)).transpose()?;
     let mut task = FieldTask::default();
     (task.from, task.signed) = (args.from.clone(), args.signed);
@@ -108,7 +109,7 @@ pub fn describe_sources(
     report.moved(&sources.moved, &point);
     sources.points.iter().for_each(|&pixel| report.push("from", point(pixel).into()));
     let (kind, words) = match sources.kind {
-        SourceKind::Given => ("given", "the ink is wall"),
+        SourceKind::Given => ("given", "the sources are as given, and any ink is wall"),
         SourceKind::Markers => {
             ("markers", "the coloured markers are the sources, and the other ink is wall")
         }

@@ -22,7 +22,7 @@ use crate::report::{Report, Status, pair, short};
 #[command(after_help = "Examples:
   isofront terrain assets/hills.asc --from 8,110 --to 190,14 --max-slope 8% --neighbours 32
   isofront terrain assets/hills.asc --from 8,110 --to 190,14 --view view.png
-  isofront terrain assets/hills.asc --from 8,110 --hiking --contours --isolines reach.geojson")]
+  isofront terrain assets/hills.asc --from 8,110 --hiking --max-slope 30 --isolines reach.geojson")]
 pub struct Args {
     /// GeoTIFF, ESRI ASCII, SRTM .hgt, .npy, CSV or a grey picture
     #[arg(value_name = "HEIGHTS")]
@@ -184,7 +184,9 @@ pub fn run(args: &Args, console: &Console) -> Result<Status> {
         result.relief(&palette, args.contours.and_then(|_| interval()))?.save(file)
     })?;
     report.save(&args.view, |file| result.view(&palette, viewpoint).save(file))?;
-    save_field(&result.field, &args.field, place, Texture::default(), &mut report)?;
+    let mut texture = Texture::default();
+    texture.range = Some(result.field.usual_range());
+    save_field(&result.field, &args.field, place, texture, &mut report)?;
     report.save(&args.isolines, |file| result.save_isolines(file, interval()))?;
     report.save(&args.labels, |file| result.save_labels(file))?;
     if let Some(walk) = &result.walk {
@@ -213,6 +215,9 @@ fn describe(result: &TerrainResult, args: &Args, report: &mut Report) {
         report.set("least", least);
         report.set("greatest", greatest);
         report.say(format!("{quantity} from {} to {}", short(least), short(greatest)));
+        if result.field.usual_range().1 < greatest {
+            report.remark("a few cells lie far beyond the rest; --max-slope or --max-distance leaves them out");
+        }
     }
     let is_in_degrees = terrain.georeference().is_some_and(|place| place.unit() == Unit::Degrees);
     let origin = if is_in_degrees && args.cell.is_none() {
@@ -248,7 +253,7 @@ fn describe_walk(result: &TerrainResult, to: Pixel, limit: Option<f64>, report: 
     report.set("steepest", degrees);
     let [length, up, down] = [walk.length(), walk.ascent(), walk.descent()].map(short);
     let effort = match (walk.time().map(short), walk.time_in_words()) {
-        (Some(seconds), Some(words)) => format!(" in {words} ({seconds} s)"),
+        (_, Some(words)) => format!(" in {words}"),
         (Some(cost), None) => format!(" at a cost of {cost}"),
         (None, _) => String::new(),
     };

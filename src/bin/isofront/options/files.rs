@@ -42,7 +42,7 @@ impl Files {
         let is_piped = picture.output.as_deref() == Some(Path::new("-"));
         ensure!(
             is_piped || picture.format.is_none(),
-            "--format is for -o - and --out-dir; a file's name gives its format"
+            "a file's name gives its format; to write to a pipe, give -o - with --format"
         );
         ensure!(
             !is_piped || !std::io::stdout().is_terminal(),

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use isofront::task::Quantity;
 use isofront::{Canvas, Field, Georeference, Paint, Palette, Style, Texture};
 use serde_json::json;
@@ -47,7 +47,7 @@ pub struct Look {
     /// The width of the picture, and of a PNG --field
     #[arg(long, value_name = "N")]
     width: Option<NonZeroUsize>,
-    /// The colour of drawn sources
+    /// The colour of ink that is a source
     #[arg(long, alias = "ink-color", value_name = "COLOUR")]
     ink_colour: Option<Paint>,
     /// The colour of walls
@@ -87,6 +87,21 @@ impl Look {
         canvas = self.duration.into_iter().fold(canvas, Canvas::duration);
         canvas = self.fps.into_iter().fold(canvas, Canvas::frame_rate);
         if self.legend { canvas.legend(quantity.to_string()) } else { canvas }
+    }
+
+    /// Fails if an option would have no file to act on.
+    pub fn check(&self, picture: Option<&Path>) -> Result<()> {
+        let is_gif =
+            picture.and_then(Path::extension).is_some_and(|end| end.eq_ignore_ascii_case("gif"));
+        ensure!(
+            is_gif || self.duration.or(self.fps).is_none(),
+            "--duration and --fps are for a GIF"
+        );
+        ensure!(
+            self.width.is_none() || picture.is_some() || self.field.as_deref().is_some_and(is_png),
+            "--width is for the picture and a PNG --field, and there is neither"
+        );
+        Ok(())
     }
 
     pub fn interval(&self) -> Option<f64> {

@@ -188,6 +188,7 @@ fn solve(
         None => Some(Opened::open(input, args.ground.unknown)?),
     };
     let files = files(matches!(opened, Some(Opened::Book(_))))?;
+    args.look.check(files.picture.as_deref())?;
     let task = args.task(&files, &report)?;
     files.protect([input])?;
     task.ground.speeds.iter().try_for_each(|speeds| files.protect_map(speeds.map()))?;
