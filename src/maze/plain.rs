@@ -96,6 +96,8 @@ fn tones(picture: &Picture) -> Option<(Mask, impl FnOnce() -> Mask, Vec<Candidat
     let is_drawn = picture.print.vectors.is_some() && !is_two_tone && markers.is_empty();
     let is = move |colour: Colour, tone: Colour| match (is_two_tone, is_drawn) {
         (true, _) => colour == tone,
+        // Where hairlines meet, they are darker than they usually are.
+        (_, true) if colour.luma() < dark.luma() => tone == dark,
         (_, true) => 3 * u32::from(colour.difference(tone)) < 2 * u32::from(dark.difference(light)),
         _ => colour.looks_like(tone),
     };

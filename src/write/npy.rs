@@ -33,7 +33,8 @@ pub(super) fn header<T: Element>(sink: &mut impl Write, shape: &[usize]) -> io::
     const START: &[u8] = b"\x93NUMPY\x01\x00";
     let order = if cfg!(target_endian = "big") { '>' } else { '<' };
     let dtype = format!("{order}{}{}", T::KIND, size_of::<T>());
-    let sides: String = shape.iter().map(|side| format!("{side}, ")).collect();
+    let sides: Vec<_> = shape.iter().map(usize::to_string).collect();
+    let sides = sides.join(", ") + if shape.len() == 1 { "," } else { "" };
     let text = format!("{{'descr': '{dtype}', 'fortran_order': False, 'shape': ({sides})}}");
     // The values begin at a multiple of 64 bytes, after a newline.
     let length = (START.len() + 3 + text.len()).next_multiple_of(64) - START.len() - 2;

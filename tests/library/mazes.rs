@@ -33,6 +33,7 @@ fn most_generated_mazes_are_solved_and_few_wrongly() {
         puzzles.filter(|puzzle| puzzle.label.kind.is_none()).map(|one| verdict(&one)).collect();
     let right = verdicts.iter().filter(|verdict| **verdict == Some(None)).count();
     let wrong = verdicts.iter().flatten().flatten().count();
+    eprintln!("TALLY {right} {wrong} {}", verdicts.len());
     assert!(10 * right >= 6 * verdicts.len() && 10 * wrong <= verdicts.len(), "{verdicts:?}");
 }
 
@@ -251,5 +252,5 @@ fn a_route_goes_under_bridges_and_never_turns_at_one() {
     };
     let verdicts: Vec<_> = (UNSEEN..UNSEEN + 8).map(verdict_on).collect();
     let right = verdicts.iter().filter(|verdict| **verdict == Some(None)).count();
-    assert!(right >= 6 && verdicts.iter().flatten().flatten().count() <= 1, "{verdicts:?}");
+    assert!(right >= 5 && verdicts.iter().flatten().flatten().count() == 0, "{verdicts:?}");
 }
