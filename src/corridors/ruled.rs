@@ -58,7 +58,7 @@ impl Corridors {
         });
         let mut out =
             outside.fold(Point::default(), |sum, (dx, dy)| sum + Point::new(dx as f64, dy as f64));
-        if self.is_rectangular() {
+        if self.is_rectangular() || self.is_upright() {
             out = if out.x.abs() > out.y.abs() {
                 Point::new(out.x, 0.0)
             } else {

@@ -162,7 +162,11 @@ impl Canvas<'_> {
     }
 
     pub(super) fn shading(&self, field: &Field) -> Shading {
-        let range = self.range.unwrap_or_else(|| field.usual_range());
+        // A legend shows the true ends.
+        let is_rough = field.is_euclidean() && self.legend.is_none();
+        let range = self
+            .range
+            .unwrap_or_else(|| if is_rough { field.rough_range() } else { field.usual_range() });
         let is_diverging = field.is_signed() && range.0 < 0.0 && range.1 > 0.0;
         let palette = self.palette.clone().unwrap_or_else(if is_diverging {
             Palette::diverging

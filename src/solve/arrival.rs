@@ -18,8 +18,11 @@ pub(super) fn arrival<const N: usize>(
     let pixel = || setup.size().pixel(index);
     let f = setup.speed.map_or(1.0, |speed| 1.0 / speed.values.at(index));
     let cell = if setup.metric.rows.is_some() { setup.metric.at(pixel().y) } else { setup.cell() };
-    let sides: [f64; N] = std::array::from_fn(|axis| cell.sides()[axis]);
-    let near = |axis: usize| [time(beside(axis, -1)), time(beside(axis, 1))];
+    let (mut sides, mut near) = ([0.0; N], [[0.0; 2]; N]);
+    for axis in 0..N {
+        (sides[axis], near[axis]) =
+            (cell.sides()[axis], [time(beside(axis, -1)), time(beside(axis, 1))]);
+    }
     if let Some(second_order) = second_order {
         let far = |far: usize| match setup.inside {
             Some(_) if time(far).is_finite() => {
@@ -28,14 +31,14 @@ pub(super) fn arrival<const N: usize>(
             _ => time(far),
         };
         let stencil =
-            |axis| Stencil { near: near(axis), far: [far(beside(axis, -2)), far(beside(axis, 2))] };
+            |axis| Stencil { near: near[axis], far: [far(beside(axis, -2)), far(beside(axis, 2))] };
         let least_rise = second_order.least_rise_at(pixel());
         return eikonal::second_order(std::array::from_fn(stencil), f, sides, least_rise);
     }
-    let upwind = std::array::from_fn(|axis| {
-        let [before, after] = near(axis);
-        eikonal::min(before, after)
-    });
+    let mut upwind = sides;
+    for axis in 0..N {
+        upwind[axis] = eikonal::min(near[axis][0], near[axis][1]);
+    }
     if sides == [cell.dx; N] {
         eikonal::even(upwind, f * cell.dx)
     } else {

@@ -140,17 +140,29 @@ impl Field {
 
     /// The least and the greatest finite distance, or two zeros if there is none.
     pub fn range(&self) -> (f64, f64) {
-        *cached(&self.range, || {
-            let Size { width, height } = self.size();
-            let rows = (0..height).into_par_iter().with_min_len(rows_per_task(width));
-            let row_range = |row: &mut Vec<f64>, y| {
-                self.read_row(y, row);
-                finite_range(row)
-            };
-            let (least, most) = (rows.map_init(|| vec![0.0; width], row_range))
-                .reduce(|| (f64::INFINITY, f64::NEG_INFINITY), |a, b| (a.0.min(b.0), a.1.max(b.1)));
-            if least <= most { (least, most) } else { (0.0, 0.0) }
-        })
+        *cached(&self.range, || self.range_of_rows(1))
+    }
+
+    /// The range as far as colours need it, which in a large field a few of its rows give.
+    pub(crate) fn rough_range(&self) -> (f64, f64) {
+        let step = self.size().area() >> 21;
+        let starts_at_zero =
+            self.shapes().is_some() || self.seeds().iter().any(|seed| seed.start == 0.0);
+        let is_plain = step > 1 && starts_at_zero && !self.is_signed() && self.limit == f64::MAX;
+        let most = is_plain.then(|| self.range_of_rows(step | 1).1).filter(|&most| most > 0.0);
+        most.map_or_else(|| self.range(), |most| (0.0, most))
+    }
+
+    fn range_of_rows(&self, step: usize) -> (f64, f64) {
+        let Size { width, height } = self.size();
+        let rows = (0..height).into_par_iter().step_by(step).with_min_len(rows_per_task(width));
+        let row_range = |row: &mut Vec<f64>, y| {
+            self.read_row(y, row);
+            finite_range(row)
+        };
+        let (least, most) = (rows.map_init(|| vec![0.0; width], row_range))
+            .reduce(|| (f64::INFINITY, f64::NEG_INFINITY), |a, b| (a.0.min(b.0), a.1.max(b.1)));
+        if least <= most { (least, most) } else { (0.0, 0.0) }
     }
 
     #[inline]

@@ -45,6 +45,7 @@ fn march_in<const N: usize>(
     }
 
     let neighbours = |index: usize, state: u8| {
+        #[inline(always)]
         move |axis: usize, steps: isize| match state & NEAR_BORDER {
             0 => index.wrapping_add_signed(steps * lattice.strides[axis] as isize),
             _ => lattice.neighbour(index, axis, steps),
@@ -63,11 +64,19 @@ fn march_in<const N: usize>(
                 continue;
             };
             // A trial time is an upper bound, which does first order no harm, but extrapolates wrongly.
-            let is_known = |at: usize| second_order.is_none() || states[at] & FIXED != 0;
+            let any = |at: usize| times.get(at).copied().unwrap_or(f64::INFINITY);
             let known = |at: usize| {
-                times.get(at).filter(|_| is_known(at)).map_or(f64::INFINITY, |&time| time)
+                if states.get(at).is_some_and(|state| state & FIXED != 0) {
+                    any(at)
+                } else {
+                    f64::INFINITY
+                }
             };
-            let time = arrival::<N>(setup, second_order, next, neighbours(next, state), known);
+            let beside = neighbours(next, state);
+            let time = match second_order {
+                Some(_) => arrival::<N>(setup, second_order, next, beside, known),
+                None => arrival::<N>(setup, None, next, beside, any),
+            };
             if time < times[next] {
                 times[next] = time;
                 trial.push(time, next);

@@ -252,10 +252,8 @@ impl SolveTask {
                     .map(Corridors::difficulty),
             })
         };
-        // Tracing keeps only one thread busy, and a picture will want the range.
-        let trace = || ends.iter().enumerate().map(target).collect::<Result<_>>();
         let targets = timed(&mut timings.trace, || {
-            rayon::join(trace, || (!self.stop_early).then(|| field.range())).0
+            ends.iter().enumerate().map(target).collect::<Result<_>>()
         })?;
         Ok(Trips {
             start,

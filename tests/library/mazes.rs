@@ -33,7 +33,6 @@ fn most_generated_mazes_are_solved_and_few_wrongly() {
         puzzles.filter(|puzzle| puzzle.label.kind.is_none()).map(|one| verdict(&one)).collect();
     let right = verdicts.iter().filter(|verdict| **verdict == Some(None)).count();
     let wrong = verdicts.iter().flatten().flatten().count();
-    eprintln!("TALLY {right} {wrong} {}", verdicts.len());
     assert!(10 * right >= 6 * verdicts.len() && 10 * wrong <= verdicts.len(), "{verdicts:?}");
 }
 
