@@ -120,7 +120,12 @@ def graph(command: str, count: int, kind: str, folder: Path, seed: int) -> Resul
     return name, seconds, own_seconds, gap(mine, theirs)
 
 
-def terrain(side: int, _kind: str, folder: Path, seed: int) -> Result:
+def hiking_time(run: float, grade: Array) -> Array:
+    """Tobler's function, in seconds."""
+    return np.asarray(run * 0.6 * np.exp(3.5 * np.abs(grade + 0.05)))
+
+
+def terrain(side: int, kind: str, folder: Path, seed: int) -> Result:
     heights = inputs.hills(side, seed)
     np.save(folder / "hills.npy", heights)
 
@@ -132,14 +137,16 @@ def terrain(side: int, _kind: str, folder: Path, seed: int) -> Result:
             rise = flat[offset:] - flat[:-offset]
             column = np.arange(len(rise)) % side + dx
             allowed = (abs(rise) < run * np.tan(np.radians(20))) & (column >= 0) & (column < side)
-            diagonals += [np.where(allowed, np.hypot(run, rise), 0)] * 2
+            for grade in (rise / run, -rise / run):
+                cost = hiking_time(run, grade) if kind == "hiking" else run * np.hypot(1, grade)
+                diagonals.append(np.where(allowed, cost, 0))
             offsets += [offset, -offset]
         steps = sparse.diags_array(diagonals, offsets=offsets, format="csr")
         return np.reshape(csgraph.dijkstra(steps, indices=0), heights.shape)
 
     name, seconds, theirs = fastest({"SciPy": search}, 1)
     words = ["terrain", "hills.npy", "--from", "0,0", "--to", "1,0", "--max-slope", "20"]
-    own_seconds, mine = ours(folder, words, "--field", 3)
+    own_seconds, mine = ours(folder, words + ["--hiking"] * (kind == "hiking"), "--field", 3)
     return name, seconds, own_seconds, gap(mine, theirs)
 
 
@@ -163,7 +170,7 @@ JOBS: dict[str, tuple[Callable[[str, Path, int], Result], list[str], float]] = {
     "table 144": (partial(graph, "table", 144), ["dense"], 1e-12),
     "table 2000": (partial(graph, "table", 2000), ["dense", "sparse"], 1e-12),
     "route 1000000": (partial(graph, "route", 1_000_000), ["sparse"], 1e-12),
-    "terrain 2048": (partial(terrain, 2048), ["hills"], 1e-9),
+    "terrain 2048": (partial(terrain, 2048), ["length", "hiking"], 1e-7),
 }
 
 

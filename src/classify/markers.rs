@@ -132,10 +132,11 @@ pub(crate) fn find_markers(picture: &Picture) -> Vec<Marker> {
         }
     }
     // Specks of noise are small and dull beside a real marker.
-    let largest = markers.iter().map(|marker| marker.pixels.len()).max().unwrap_or(0);
+    let mut areas: Vec<_> = markers.iter().map(|marker| marker.pixels.len()).collect();
+    areas.sort_unstable_by(|a, b| b.cmp(a));
     markers.retain(|marker| {
-        marker.colour.chroma() >= 96
-            && (marker.pixels.len() * 20 >= largest || marker.colour.chroma() > 200)
+        let rank = usize::from(marker.colour.chroma() > 200);
+        marker.colour.chroma() >= 96 && 20 * marker.pixels.len() >= *areas.get(rank).unwrap_or(&0)
     });
     markers.sort_by_key(|marker| (marker.centre.y, marker.centre.x));
     markers

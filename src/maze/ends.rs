@@ -96,13 +96,20 @@ pub struct Candidate {
     pub paint: f64,
     /// The log odds that it is the start and not the finish.
     pub(super) lead: f64,
+    /// 1 if the shape of the whole outer wall has a gap here, whatever the model makes of it.
+    pub(super) gap: f64,
 }
 
 impl Candidate {
     pub(super) fn painted(marker: &Marker) -> Self {
-        let is = |colour| f64::from(u8::from(marker.has_hue(Colour::hex(colour))));
-        let lead = 3.0 * is(0x00ff00) - is(0xff0000);
+        let lead = Self::lead_of(marker.colour);
         Self { at: marker.centre, mark: 1.0, paint: 1.0, lead, ..Self::default() }
+    }
+
+    /// The log odds that a mark of this colour is the start.
+    pub(super) fn lead_of(colour: Colour) -> f64 {
+        let is = |hue| colour.chroma() >= 64 && colour.hue_gap(Colour::hex(hue)) < 45.0;
+        3.0 * f64::from(u8::from(is(0x00ff00))) - f64::from(u8::from(is(0xff0000)))
     }
 
     /// Each sign by its name, with its strength.

@@ -63,12 +63,13 @@ impl Mask {
         let Some(gap) = self.corridor_width() else { return Mask::empty(self.size()) };
         let shrink = gap.div_ceil(16);
         let radius = 3 * gap / (2 * shrink) + 1;
-        let walls = self.shrunk(shrink);
-        let centres = walls.padded(radius + 1).dilated(radius).inverted();
-        let reached = Components::of(&centres, Connectivity::Sides)
-            .select(|part| part.id == 0)
-            .dilated(radius);
-        let reached = reached.window(Pixel::new(radius + 1, radius + 1), walls.size());
-        reached.enlarged(shrink, self.size()).without(self)
+        self.shrunk(shrink).swept_by_ball(radius).enlarged(shrink, self.size()).without(self)
+    }
+
+    /// What a ball covers that rolls in from beyond the edges, and is kept off the set pixels.
+    pub(super) fn swept_by_ball(&self, radius: usize) -> Mask {
+        let centres = self.padded(radius + 1).dilated(radius).inverted();
+        let reached = Components::of(&centres, Connectivity::Sides).select(|part| part.id == 0);
+        reached.dilated(radius).window(Pixel::new(radius + 1, radius + 1), self.size())
     }
 }

@@ -25,7 +25,10 @@ pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting
     // A wall round the picture's edge may be the margin of the maze that the other tone makes.
     let merit = |frame: &Enclosure| {
         let is_stood_on = wanted.exact().filter(|&at| frame.walls.get(at)).count() == 2;
-        (!is_stood_on, frame.openings.len() == 2)
+        // Dots need no openings. Then the wall is the tone that there is less of.
+        let is_thin = || 100 * frame.walls.count() < 45 * frame.walls.size().area();
+        let gaps = frame.openings.len();
+        (!is_stood_on, if dots.len() == 2 { gaps <= 2 && is_thin() } else { gaps == 2 })
     };
     let mut best = Enclosure::of(dark);
     if !wanted.knows_ink && best.as_ref().is_none_or(|frame| merit(frame) != (true, true)) {

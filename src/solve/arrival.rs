@@ -19,9 +19,9 @@ pub(super) fn arrival<const N: usize>(
     let f = setup.speed.map_or(1.0, |speed| 1.0 / speed.values.at(index));
     let cell = if setup.metric.rows.is_some() { setup.metric.at(pixel().y) } else { setup.cell() };
     let (mut sides, mut near) = ([0.0; N], [[0.0; 2]; N]);
-    for axis in 0..N {
-        (sides[axis], near[axis]) =
-            (cell.sides()[axis], [time(beside(axis, -1)), time(beside(axis, 1))]);
+    sides.copy_from_slice(&cell.sides()[..N]);
+    for (axis, near) in near.iter_mut().enumerate() {
+        *near = [time(beside(axis, -1)), time(beside(axis, 1))];
     }
     if let Some(second_order) = second_order {
         let far = |far: usize| match setup.inside {
@@ -35,10 +35,7 @@ pub(super) fn arrival<const N: usize>(
         let least_rise = second_order.least_rise_at(pixel());
         return eikonal::second_order(std::array::from_fn(stencil), f, sides, least_rise);
     }
-    let mut upwind = sides;
-    for axis in 0..N {
-        upwind[axis] = eikonal::min(near[axis][0], near[axis][1]);
-    }
+    let upwind = near.map(|[before, after]| eikonal::min(before, after));
     if sides == [cell.dx; N] {
         eikonal::even(upwind, f * cell.dx)
     } else {

@@ -43,22 +43,45 @@ impl Buckets {
     pub fn drain(
         &mut self,
         distances: &mut [f64],
-        mut horizon: impl FnMut(&[f64], usize) -> Result<f64>,
+        horizon: impl FnMut(&[f64], usize) -> Result<f64>,
         mut expand: impl FnMut(&mut Self, &mut [f64], usize),
+    ) -> Result<()> {
+        self.drain_batches(
+            distances,
+            horizon,
+            #[inline(always)]
+            |buckets, distances, batch| {
+                for &node in batch {
+                    if buckets.is_due(distances[node as usize]) {
+                        expand(buckets, distances, node as usize);
+                    }
+                }
+            },
+        )
+    }
+
+    /// As [`Buckets::drain`], a whole bucket at a time. Not all of its nodes are [due](Self::is_due).
+    #[inline(always)]
+    pub fn drain_batches(
+        &mut self,
+        distances: &mut [f64],
+        mut horizon: impl FnMut(&[f64], usize) -> Result<f64>,
+        mut expand: impl FnMut(&mut Self, &mut [f64], &[u32]),
     ) -> Result<()> {
         let (mut batch, mut done) = (std::mem::take(&mut self.batch), 0);
         while self.take_next(&mut batch, horizon(distances, done)?) {
-            for &node in &batch {
-                // One that was improved into an earlier bucket has been expanded there.
-                if self.number(distances[node as usize]) >= self.current {
-                    expand(self, distances, node as usize);
-                }
-            }
+            expand(self, distances, &batch);
             done += batch.len();
         }
         self.ring.iter_mut().for_each(Vec::clear);
         (self.current, self.occupied, self.beyond, self.batch) = (0, 0, MinHeap::default(), batch);
         Ok(())
+    }
+
+    /// A node that was improved into an earlier bucket has been expanded there.
+    #[inline(always)]
+    pub fn is_due(&self, distance: f64) -> bool {
+        distance * self.per_distance >= self.current as f64
     }
 
     #[inline]

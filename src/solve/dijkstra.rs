@@ -51,6 +51,15 @@ pub(crate) enum Costs<'a> {
     Heights(&'a [f64], f64),
 }
 
+impl Costs<'_> {
+    fn least_slowness(self) -> f64 {
+        match self {
+            Self::Lengths => 1.0,
+            Self::AtLeast(slowness) | Self::Heights(_, slowness) => slowness,
+        }
+    }
+}
+
 /// The steps worth taking after each arrival, for each set of exits, when costs are lengths.
 ///
 /// Of equally short paths it is enough to follow the one that takes its diagonal steps first. That
@@ -83,15 +92,11 @@ pub(crate) fn search<const N: usize>(
     costs: Costs,
     cost: impl Fn(usize, usize, usize, f64) -> f64,
 ) -> Result<(Grid<f64>, Arrivals)> {
-    let (least_slowness, canonical) = match costs {
-        Costs::Lengths => (1.0, Some(&*CANONICAL)),
-        Costs::AtLeast(slowness) | Costs::Heights(_, slowness) => (slowness, None),
-    };
     let (size, total, exits) = (setup.size(), setup.open.count(), moves.exits());
     let (mut distance_grid, mut arrival_grid) =
         (Grid::filled(size, f64::INFINITY), Grid::zeroed(size));
     let (distances, arrivals) = (distance_grid.values_mut(), arrival_grid.values_mut());
-    let mut buckets = Buckets::new(setup.cell().shorter_side() * least_slowness);
+    let mut buckets = Buckets::new(setup.cell().shorter_side() * costs.least_slowness());
     for seed in setup.all_seeds() {
         buckets.lower(distances, size.index(seed.pixel), seed.start);
     }
@@ -103,38 +108,115 @@ pub(crate) fn search<const N: usize>(
         }
         Ok(setup.horizon(|target| distances[size.index(target)]))
     };
-    buckets.drain(
-        distances,
-        horizon,
-        #[inline(always)]
-        |buckets, distances, from| {
-            let (here, offsets, lengths) =
-                (distances[from], moves.offsets(from), moves.lengths(from));
-            let mut hopeful = exits(from);
-            if let Some(steps) = canonical {
-                hopeful = steps[usize::from(arrivals[from])][hopeful as usize % 256].into();
-            } else {
-                // Sieve with no branch, since most neighbours are already nearer than a step could make them.
-                let could_gain = |k: usize| {
-                    let there = distances.get(from.wrapping_add_signed(offsets[k])).unwrap_or(&0.0);
-                    u32::from(here + lengths[k] * least_slowness < *there) << k
-                };
-                hopeful &= (0..N).fold(0, |bits, k| bits | could_gain(k));
-            }
-            while hopeful != 0 {
-                let k = hopeful.trailing_zeros() as usize % N;
-                hopeful &= hopeful - 1;
-                let to = from.wrapping_add_signed(offsets[k]);
-                if buckets.lower(distances, to, here + cost(from, to, k, lengths[k])) {
-                    arrivals[to] = k as u8 + 1;
-                    let ahead = to.wrapping_add_signed(3 * offsets[k]);
-                    prefetch_index(&*distances, ahead);
-                    if let Costs::Heights(heights, _) = costs {
-                        prefetch_index(heights, ahead);
-                    }
+    let mut front = Front { moves, costs, arrivals };
+    if matches!(costs, Costs::Lengths) {
+        let canonical = &*CANONICAL;
+        buckets.drain(
+            distances,
+            horizon,
+            #[inline(always)]
+            |buckets, distances, from| {
+                let onward =
+                    canonical[usize::from(front.arrivals[from])][exits(from) as usize % 256];
+                let (here, lengths) = (distances[from], moves.lengths(from));
+                for k in set_bits(onward.into()) {
+                    front.step(buckets, distances, from, k % N, here + lengths[k % N]);
+                }
+            },
+        )?;
+    } else {
+        buckets.drain_batches(distances, horizon, |buckets, distances, batch| {
+            for some in batch.chunks(64) {
+                let due = bits_where(some.len(), |i| buckets.is_due(distances[some[i] as usize]));
+                let (mut nodes, mut count) = ([0; 64], 0);
+                for i in set_bits(due) {
+                    (nodes[count % 64], count) = (some[i] as usize, count + 1);
+                }
+                for few in nodes[..count].chunks(64 / N) {
+                    front.expand(buckets, distances, few, &cost);
                 }
             }
-        },
-    )?;
+        })?;
+    }
     Ok((distance_grid, Arrivals(arrival_grid, moves.columns)))
+}
+
+/// What taking a step needs, besides the distances and their buckets.
+struct Front<'a, const N: usize> {
+    moves: &'a Moves<N>,
+    costs: Costs<'a>,
+    arrivals: &'a mut [u8],
+}
+
+impl<const N: usize> Front<'_, N> {
+    /// Takes every step that gains from as many pixels as have 64 steps in all.
+    ///
+    /// Most gain nothing, and which do cannot be predicted. So they are sieved twice with no branch:
+    /// by the least that they could cost, and then by their cost.
+    #[inline(always)]
+    fn expand(
+        &mut self,
+        buckets: &mut Buckets,
+        distances: &mut [f64],
+        pixels: &[usize],
+        cost: impl Fn(usize, usize, usize, f64) -> f64,
+    ) {
+        let (moves, last) = (self.moves, distances.len() - 1);
+        let (exits, least_slowness, mut hopeful) = (moves.exits(), self.costs.least_slowness(), 0);
+        for (i, &from) in pixels.iter().enumerate() {
+            let (here, offsets, lengths) =
+                (distances[from], moves.offsets(from), moves.lengths(from));
+            let could_gain = |k: usize| {
+                let there = distances[from.wrapping_add_signed(offsets[k]).min(last)];
+                here + lengths[k] * least_slowness < there
+            };
+            hopeful |= (bits_where(N, could_gain) & u64::from(exits(from))) << (i * N);
+        }
+        let (mut totals, mut gains) = ([0.0; 64], 0);
+        for bit in set_bits(hopeful) {
+            let (from, k) = (pixels[bit / N], bit % N);
+            let to = from.wrapping_add_signed(moves.offsets(from)[k]);
+            totals[bit] = distances[from] + cost(from, to, k, moves.lengths(from)[k]);
+            gains |= u64::from(totals[bit] < distances[to]) << bit;
+        }
+        for bit in set_bits(gains) {
+            self.step(buckets, distances, pixels[bit / N], bit % N, totals[bit]);
+        }
+    }
+
+    #[inline(always)]
+    fn step(
+        &mut self,
+        buckets: &mut Buckets,
+        distances: &mut [f64],
+        from: usize,
+        k: usize,
+        total: f64,
+    ) {
+        let offset = self.moves.offsets(from)[k];
+        let to = from.wrapping_add_signed(offset);
+        if buckets.lower(distances, to, total) {
+            self.arrivals[to] = k as u8 + 1;
+            let ahead = to.wrapping_add_signed(3 * offset);
+            prefetch_index(&*distances, ahead);
+            if let Costs::Heights(heights, _) = self.costs {
+                prefetch_index(heights, ahead);
+            }
+        }
+    }
+}
+
+/// A bit for each number below `count`, which is at most 64, that passes a test.
+#[inline(always)]
+fn bits_where(count: usize, test: impl Fn(usize) -> bool) -> u64 {
+    (0..count).fold(0, |bits, i| bits | u64::from(test(i)) << i)
+}
+
+#[inline(always)]
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize % 64);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
 }

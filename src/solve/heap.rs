@@ -6,7 +6,7 @@
 
 use super::arrival::arrival;
 use super::second_order::SecondOrder;
-use super::{MinHeap, Setup};
+use super::{MinHeap, Setup, eikonal};
 use crate::error::Result;
 use crate::grid::{Grid, Lattice, Pixel};
 
@@ -44,51 +44,84 @@ fn march_in<const N: usize>(
         trial.push(seed.start, index);
     }
 
-    let neighbours = |index: usize, state: u8| {
-        #[inline(always)]
-        move |axis: usize, steps: isize| match state & NEAR_BORDER {
-            0 => index.wrapping_add_signed(steps * lattice.strides[axis] as isize),
-            _ => lattice.neighbour(index, axis, steps),
-        }
-    };
+    let mut walk = Walk::<N> { setup, second_order, lattice, times, states };
     let (mut done, mut limit) = (0usize, setup.limit);
+    let side = even_side::<N>(setup).filter(|_| second_order.is_none());
     while let Some((_, index)) = trial.pop_up_to(limit) {
-        let state = states[index];
+        let state = walk.states[index];
         if state & STATE == SETTLED {
             continue;
         }
-        states[index] |= SETTLED;
-        for side in 0..2 * N {
-            let next = neighbours(index, state)(side / 2, [-1, 1][side % 2]);
-            let Some(&state) = states.get(next).filter(|&state| state & STATE == OPEN) else {
-                continue;
-            };
-            // A trial time is an upper bound, which does first order no harm, but extrapolates wrongly.
-            let any = |at: usize| times.get(at).copied().unwrap_or(f64::INFINITY);
-            let known = |at: usize| {
-                if states.get(at).is_some_and(|state| state & FIXED != 0) {
-                    any(at)
-                } else {
-                    f64::INFINITY
-                }
-            };
-            let beside = neighbours(next, state);
-            let time = match second_order {
-                Some(_) => arrival::<N>(setup, second_order, next, beside, known),
-                None => arrival::<N>(setup, None, next, beside, any),
-            };
-            if time < times[next] {
-                times[next] = time;
-                trial.push(time, next);
-            }
+        walk.states[index] |= SETTLED;
+        for axis in 0..N {
+            walk.update(walk.neighbour(index, state, axis, -1), side, &mut trial);
+            walk.update(walk.neighbour(index, state, axis, 1), side, &mut trial);
         }
         done += 1;
         if done.is_multiple_of(1 << 12) {
-            limit = setup.horizon(|target| times[size.index(target)]);
+            limit = setup.horizon(|target| walk.times[size.index(target)]);
             setup.progress.report(done, total)?;
         }
     }
     Ok(grid)
+}
+
+struct Walk<'a, const N: usize> {
+    setup: &'a Setup<'a>,
+    second_order: Option<&'a SecondOrder>,
+    lattice: Lattice,
+    times: &'a mut [f64],
+    states: &'a mut [u8],
+}
+
+impl<const N: usize> Walk<'_, N> {
+    /// An index beyond the grid if there is no such neighbour.
+    #[inline(always)]
+    fn neighbour(&self, index: usize, state: u8, axis: usize, steps: isize) -> usize {
+        match state & NEAR_BORDER {
+            0 => index.wrapping_add_signed(steps * self.lattice.strides[axis] as isize),
+            _ => self.lattice.neighbour(index, axis, steps),
+        }
+    }
+
+    /// Gives an open pixel a new trial time. `side` is that of a square cell in first order, which is
+    /// the usual case and has a quick way of its own.
+    #[inline(always)]
+    fn update(&mut self, index: usize, side: Option<f64>, trial: &mut MinHeap) {
+        let time = match (self.states.get(index), side) {
+            (Some(&OPEN), Some(side)) => {
+                let (mut upwind, times) = ([0.0; N], &*self.times);
+                for (time, stride) in upwind.iter_mut().zip(self.lattice.strides) {
+                    *time = eikonal::min(times[index - stride], times[index + stride]);
+                }
+                let step = self.setup.speed.map_or(side, |speed| side / speed.values.at(index));
+                eikonal::even(upwind, step)
+            }
+            (Some(&state), _) if state & STATE == OPEN => self.arrival(index, state),
+            _ => return,
+        };
+        if time < self.times[index] {
+            self.times[index] = time;
+            trial.push(time, index);
+        }
+    }
+
+    #[inline(never)]
+    fn arrival(&self, index: usize, state: u8) -> f64 {
+        // A trial time is an upper bound, which does first order no harm, but extrapolates wrongly.
+        let is_known = |state: &u8| self.second_order.is_none() || state & FIXED != 0;
+        let known = |at: usize| {
+            if self.states.get(at).is_some_and(is_known) { self.times[at] } else { f64::INFINITY }
+        };
+        let beside = |axis, steps| self.neighbour(index, state, axis, steps);
+        arrival::<N>(self.setup, self.second_order, index, beside, known)
+    }
+}
+
+/// The side of every cell, if all are the same square or cube.
+fn even_side<const N: usize>(setup: &Setup) -> Option<f64> {
+    let sides = setup.cell().sides();
+    (setup.metric.rows.is_none() && sides[..N] == [sides[0]; N]).then_some(sides[0])
 }
 
 fn first_states(setup: &Setup, lattice: &Lattice, axes: usize) -> Grid<u8> {

@@ -108,6 +108,47 @@ fn a_plain_maze_is_read_without_the_model_at_any_scale_and_through_dust() {
     }
 }
 
+/// Three times as large, with the first cell green and the last red if it `has_cells`.
+fn painted(walls: &Mask, [wall, floor]: [[u8; 3]; 2], has_cells: bool, noise: u8) -> Picture {
+    let colour = |at: Pixel| {
+        let Pixel { x, y } = Pixel::new(at.x / 3, at.y / 3);
+        let plain = match (walls.get((x, y)), x / 10, y / 10) {
+            (true, ..) => wall,
+            (_, 2, 2) if has_cells => [0, 200, 0],
+            (_, 13, 13) if has_cells => [220, 0, 0],
+            _ => floor,
+        };
+        let shade = fastrand::Rng::with_seed((at.y * 1000 + at.x) as u64).u8(..=noise);
+        Colour(plain.map(|channel| channel.saturating_sub(shade)))
+    };
+    Picture::from_colours(Grid::from_fn(size(483, 483), colour))
+}
+
+#[test]
+fn painted_cells_are_joined_the_same_way_in_either_tone_and_through_noise() {
+    let (walls, dark, light) = (with_openings(&[]), [40; 3], [255; 3]);
+    let shortest = length(&Maze::find(&painted(&walls, [dark, light], true, 0)).unwrap());
+    assert!(shortest > 3.0 * 160.0, "{shortest}");
+    for (tones, noise) in [([light, dark], 0), ([dark, light], 40), ([light, dark], 40)] {
+        let maze = Maze::find(&painted(&walls, tones, true, noise)).unwrap();
+        let ratio = length(&maze) / shortest;
+        assert!((ratio - 1.0).abs() < 0.05 && maze.start().y < 100, "{ratio}: {tones:?} {noise}");
+    }
+}
+
+#[test]
+fn thick_walls_are_read_the_right_way_out_whether_dark_or_light() {
+    let thin = with_openings(&[(2.5, 0.0), (9.5, 12.0)]);
+    let near = |at: Pixel| (0..16).any(|i| thin.get((at.x + i % 4, at.y + i / 4)));
+    let walls = Mask::from_fn(thin.size(), near);
+    let shortest = 3.0 * length(&Maze::find(&Picture::from_ink(walls.clone())).unwrap());
+    let (navy, yellow) = ([30, 50, 110], [255, 235, 120]);
+    for tones in [[navy, yellow], [yellow, navy]] {
+        let ratio = length(&Maze::find(&painted(&walls, tones, false, 30)).unwrap()) / shortest;
+        assert!((ratio - 1.0).abs() < 0.1, "{ratio}: {tones:?}");
+    }
+}
+
 #[test]
 fn letters_sides_and_rough_points_choose_among_the_openings() {
     let picture = Picture::from_ink(with_openings(&[(2.5, 0.0), (0.0, 6.5), (9.5, 12.0)]));

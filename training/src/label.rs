@@ -27,6 +27,8 @@ pub struct Label {
     pub goal_radius: f32,
     /// Whether there is just one route.
     pub unique: bool,
+    /// The length of the taut path, if that is known.
+    pub shortest: f32,
     /// Along the middle of the corridors.
     pub route: Vec<[f32; 2]>,
 }
@@ -48,7 +50,7 @@ impl Label {
         }
         let route: Vec<_> = self.route.iter().copied().map(Vec2::from).collect();
         // A leak through a wall can only shorten a route. Cutting corners takes off far less.
-        if length(&path) < 0.55 * length(&route) - near - room {
+        if length(&path) < (0.55 * length(&route)).max(0.85 * self.shortest) - near - room {
             return Some("it is too short");
         }
         let route = subdivided(&route, self.corridor);

@@ -2,6 +2,7 @@
 
 use super::network::{CORE, WALL};
 use super::view::{View, box_sum};
+use crate::classify::Marker;
 use crate::grid::{Colour, Grid, Mask, Picture, Pixel};
 
 /// Colours are averaged over blocks of this many of the view's pixels, and their neighbours.
@@ -49,7 +50,7 @@ fn dot(a: [f32; 3], b: [f32; 3]) -> f32 {
 }
 
 impl InkMap {
-    pub fn of(picture: &Picture, view: &View, exempt: Option<&Mask>) -> Self {
+    pub fn of(picture: &Picture, view: &View, exempt: Option<&Mask>, dots: &[&Marker]) -> Self {
         let block = |at: Pixel| Pixel::new(at.x / BLOCK, at.y / BLOCK);
         let floors = local_mean(view, |at| {
             (picture.colour(view.to_picture(at)).0.map(f32::from), view.seen[at][CORE].powi(4))
@@ -83,6 +84,11 @@ impl InkMap {
         });
         if let Some(exempt) = exempt {
             pixels = pixels.without(exempt);
+        }
+        for dot in dots {
+            // A lossy file smears a dot's tint over the thin wall beside it, which stays far darker.
+            let is_paint = |at: &&Pixel| picture.colour(**at).difference(dot.colour) < 80;
+            dot.pixels.iter().filter(is_paint).for_each(|&at| pixels.set(at, false));
         }
 
         let touched = Mask::from_fn(view.size(), |at| {

@@ -8,8 +8,10 @@
 //! 5. The likeliest route and the sure corridors are grown out to the ink, which gives exact [`walls`].
 
 mod bridges;
+mod gaps;
 mod ink;
 mod network;
+mod retouch;
 mod routes;
 mod score;
 mod spots;
@@ -19,23 +21,45 @@ mod zoom;
 
 use self::ink::InkMap;
 use self::routes::{Cores, Stop};
+use self::view::View;
 use super::Sighting;
 use super::ends::Wanted;
+use crate::classify::{Marker, find_markers};
 use crate::error::{Doubt, Result};
 use crate::grid::Picture;
 
+/// A second look is one more chance to be wrong, so it must be this sure.
+const CONVINCING: f64 = 0.8;
+
 /// `None` if the picture holds no maze, or none that the given ends are in.
 pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting>> {
-    let (view, markers) =
-        rayon::join(|| zoom::view(picture), || crate::classify::find_markers(picture));
+    let colours = retouch::dusted(picture);
+    let (view, markers) = rayon::join(|| zoom::view(&colours), || find_markers(picture));
     let Some(view) = view else { return Ok(None) };
-    let ink = InkMap::of(picture, &view, wanted.coloured.as_ref());
-    let candidates = spots::candidates(&view, &markers);
-    let cores = Cores::new(&view, &ink, &candidates);
-    // Where the model doubts most of what it sees, its walls are no better than a guess.
-    let Some(bounds) = cores.bounds().filter(|_| cores.clarity() > 0.5) else { return Ok(None) };
+    let first = read_view(picture, &view, &markers, wanted)?;
+    if first.as_ref().is_some_and(|first| first.ends.is_ok()) || !view.has_thick_walls() {
+        return Ok(first);
+    }
+    // The model leans to taking the darker for the wall, and so reads thick light walls inside out.
+    let view = zoom::view(&retouch::negative(&colours));
+    let second = view.and_then(|view| read_view(picture, &view, &markers, wanted).ok()?);
+    Ok(second.filter(|second| second.ends.is_ok() && second.confidence() > CONVINCING).or(first))
+}
 
-    if wanted.count() == 0 && spots::has_dot_out_in_the_open(&view, &markers, &candidates) {
+fn read_view(
+    picture: &Picture,
+    view: &View,
+    markers: &[Marker],
+    wanted: &Wanted,
+) -> Result<Option<Sighting>> {
+    let dots = spots::dots(view, markers);
+    let ink = InkMap::of(picture, view, wanted.coloured.as_ref(), &dots);
+    let candidates = spots::candidates(picture, view, markers);
+    let cores = Cores::new(view, &ink, &candidates, &dots);
+    // Where the model doubts most of what it sees, its walls are no better than a guess.
+    let Some(bounds) = cores.bounds().filter(|_| cores.clarity > 0.5) else { return Ok(None) };
+
+    if wanted.count() == 0 && spots::has_dot_out_in_the_open(view, markers, &candidates) {
         return Ok(None);
     }
 
@@ -50,7 +74,9 @@ pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting
     }
     let routes = cores.routes(&stops);
     let (pairs, best) = score::rank(&cores, routes);
-    let is_sure = pairs.first().is_some_and(|pair| pair.probability >= score::cut());
+    // However likely its ends are, no route may cross a wall that is plain to see.
+    let is_sure = pairs.first().is_some_and(|pair| pair.probability >= score::cut())
+        && !best.as_ref().is_some_and(|route| cores.crosses_ink(route));
     if !is_sure && !cores.is_maze() {
         return Ok(None);
     }

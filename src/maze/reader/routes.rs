@@ -3,9 +3,10 @@
 use rayon::prelude::*;
 
 use super::ink::InkMap;
-use super::network::{CORE, FLOOR, TUNNEL};
+use super::network::{CORE, FLOOR, TUNNEL, WALL};
 use super::spots::{into_corridor, wall_between};
 use super::view::{View, in_maze};
+use crate::classify::Marker;
 use crate::grid::{Bounds, Components, Connectivity, Grid, Mask, Pixel};
 use crate::maze::Candidate;
 use crate::maze::ends::Given;
@@ -45,32 +46,55 @@ pub(super) struct Cores<'a> {
     /// Where ink is a mark, and no wall.
     pub marks: Mask,
     pub tunnels: Vec<[Pixel; 2]>,
+    /// As [`View::clarity`].
+    pub clarity: f64,
 }
 
 impl<'a> Cores<'a> {
-    pub fn new(view: &'a View, ink: &'a InkMap, candidates: &'a [Candidate]) -> Self {
+    pub fn new(
+        view: &'a View,
+        ink: &'a InkMap,
+        candidates: &'a [Candidate],
+        dots: &[&Marker],
+    ) -> Self {
         let mut marks = Mask::empty(view.size());
-        for end in candidates.iter().filter(|end| end.mark.max(end.paint) > 0.2) {
+        // A dot's own pixels are known, so any ink beside it is a wall.
+        let is_dot = |end: &Candidate| {
+            dots.iter().any(|dot| dot.bounds.distance(end.at) < 0.3 * view.corridor_in_picture())
+        };
+        for end in candidates.iter().filter(|end| end.mark.max(end.paint) > 0.2 && !is_dot(end)) {
             for at in
                 Bounds::around(view.to_view(end.at), view.corridor as usize, view.size()).pixels()
             {
                 marks.set(at, view.seen[at][FLOOR] > 0.7);
             }
         }
-        let belief = Grid::from_fn(view.size(), |at| {
+        let mut belief = Grid::from_fn(view.size(), |at| {
             let over_ink = if marks.get(at) { OVER_MARK } else { OVER_INK };
             view.seen[at][CORE] * if ink.suspect.get(at) { over_ink } else { 1.0 }
         });
+        for at in dots.iter().flat_map(|dot| &dot.pixels).map(|&at| view.to_view(at)) {
+            if !ink.touched.get(at) && view.seen[at][WALL] < 0.5 {
+                belief[at] = belief[at].max(0.9);
+            }
+        }
         let parts = Components::of(
             &Mask::from_grid(&view.seen, |seen| seen[CORE] > 0.5),
             Connectivity::Sides,
         );
-        Self { view, ink, candidates, belief, parts, marks, tunnels: super::bridges::tunnels(view) }
+        let (tunnels, clarity) = (super::bridges::tunnels(view), view.clarity());
+        Self { view, ink, candidates, belief, parts, marks, tunnels, clarity }
     }
 
-    /// Whether the picture has ink like a wall's here, which is no part of a mark.
-    pub fn is_inked(&self, at: Pixel) -> bool {
-        self.ink.suspect.get(at) && !self.marks.get(at)
+    /// Whether a pixel is further from a route's ends than any sign reaches.
+    pub fn is_midway(&self, route: &Way, at: Pixel) -> bool {
+        route.stops.iter().all(|stop| stop.anchor.distance(at) > 1.5 * self.view.corridor)
+    }
+
+    /// Whether a route passes over ink like a wall's, which is no part of a mark.
+    pub fn crosses_ink(&self, route: &Way) -> bool {
+        let is_inked = |at: Pixel| self.ink.suspect.get(at) && !self.marks.get(at);
+        route.pixels.iter().any(|&at| is_inked(at) && self.is_midway(route, at))
     }
 
     /// About how many cells an area of core makes.
@@ -90,17 +114,9 @@ impl<'a> Cores<'a> {
         Some(Bounds { min: self.view.to_picture(min), max: self.view.to_picture(max) })
     }
 
-    /// The share of what may be floor that the model is sure of.
-    pub fn clarity(&self) -> f64 {
-        let above = |least: f32| {
-            self.view.seen.values().iter().filter(|seen| in_maze(**seen) > least).count()
-        };
-        above(0.9) as f64 / above(0.2).max(1) as f64
-    }
-
     /// Whether there is a maze, whatever its ends.
     pub fn is_maze(&self) -> bool {
-        self.clarity() > 0.6 && self.cells(self.area()) > 9.0
+        self.clarity > 0.6 && self.cells(self.area()) > 9.0
     }
 
     /// The islands of wall among the corridors. A leak makes one, so a true maze has few.
@@ -114,6 +130,14 @@ impl<'a> Cores<'a> {
         let seen = self.view.seen.values().iter().filter(|seen| seen[TUNNEL] > 0.5).count();
         let spans = self.tunnels.iter().map(|[a, b]| a.distance(*b) / self.view.corridor + 1.5);
         (self.cells(seen) - spans.sum::<f64>()).max(0.0) / 2.0
+    }
+
+    /// For each of the `parts`, whether a route passes through it or a tunnel joins it to the route.
+    pub fn reached(&self, route: &Way) -> Vec<bool> {
+        let mut reached = self.parts.reached(route.pixels[route.pixels.len() / 2], &self.tunnels);
+        let passed = route.pixels.iter().filter_map(|&at| self.parts.at(at));
+        passed.for_each(|part| reached[part.id] = true);
+        reached
     }
 
     pub fn guess(&self, candidate: usize) -> Option<Stop> {

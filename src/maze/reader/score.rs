@@ -28,7 +28,9 @@ pub(super) fn cut() -> f64 {
 pub(super) fn rank(cores: &Cores, routes: Vec<Way>) -> (Vec<Pair>, Option<Way>) {
     let (view, overall) = (cores.view, of_picture(cores));
     let weighed = |route: Way| {
-        let values = [&overall[..], &of_route(cores, &route), &of_ends(cores, &route)].concat();
+        let reached = cores.reached(&route);
+        let own = [of_route(cores, &route, &reached), of_ends(cores, &route, &reached)];
+        let values = [&overall[..], &own.concat()].concat();
         let weight = |name: &str| FITTED.weights.get(name).copied().unwrap_or(0.0);
         let evidence: Vec<_> =
             values.into_iter().map(|(name, value)| (name, value, weight(name))).collect();
@@ -53,14 +55,14 @@ type Evidence = Vec<(&'static str, f64)>;
 fn of_picture(cores: &Cores) -> Evidence {
     vec![
         ("prior", 1.0),
-        ("clarity", cores.clarity()),
+        ("clarity", cores.clarity),
         ("few cells", (30.0 / cores.cells(cores.area())).ln().clamp(0.0, 3.0)),
         ("many loops", (10.0 * cores.loops() / cores.cells(cores.area())).ln_1p()),
         ("lost bridges", (cores.lost_bridges() / 3.0).min(1.0)),
     ]
 }
 
-fn of_route(cores: &Cores, route: &Way) -> Evidence {
+fn of_route(cores: &Cores, route: &Way, reached: &[bool]) -> Evidence {
     let Cores { view, belief, parts, .. } = cores;
     // An end may be under a figure or at the very mouth of a gap, where the model is unsure.
     let tip = (view.corridor as usize / 2).min(route.pixels.len() / 2);
@@ -68,35 +70,27 @@ fn of_route(cores: &Cores, route: &Way) -> Evidence {
     let weakest = inner.iter().map(|&at| view.seen[at][CORE]).fold(1.0, f32::min);
     let breaks =
         inner.windows(2).filter(|step| belief[step[0]] >= 0.5 && belief[step[1]] < 0.5).count();
-    // Further from the ends than any sign reaches, a doubt is about a wall.
-    let is_midway = |at: &&Pixel| {
-        route.stops.iter().all(|stop| stop.anchor.distance(**at) > 1.5 * view.corridor)
-    };
+    let is_midway = |at: &&Pixel| cores.is_midway(route, **at);
     let midway = || inner.iter().filter(is_midway);
     let wall = midway().map(|&at| view.seen[at][WALL]).fold(0.0, f32::max);
     let doubt: f32 = midway().map(|&at| (0.8 - view.seen[at][CORE]).max(0.0)).sum();
-    let over_ink = midway().any(|&at| cores.is_inked(at));
-    let mut passed: Vec<_> =
-        inner.iter().filter_map(|&at| parts.at(at)).map(|part| (part.id, part.area)).collect();
-    let joined =
-        parts.reached(inner.get(inner.len() / 2).copied().unwrap_or_default(), &cores.tunnels);
-    passed
-        .extend(parts.parts.iter().filter(|part| joined[part.id]).map(|part| (part.id, part.area)));
-    passed.sort_unstable();
-    passed.dedup();
-    let reached = passed.iter().map(|part| part.1).sum::<usize>() as f64 / cores.area() as f64;
+    let at_ends = inner.iter().filter(|at| !is_midway(at));
+    let wall_at_an_end = at_ends.map(|&at| view.seen[at][WALL]).fold(0.0, f32::max);
+    let reached = parts.parts.iter().filter(|part| reached[part.id]).map(|part| part.area);
+    let reached = reached.sum::<usize>() as f64 / cores.area() as f64;
     vec![
         ("weakest point", f64::from(weakest.min(0.9))),
         ("through a wall", f64::from(wall)),
+        ("through a wall at an end", f64::from(wall_at_an_end)),
         ("doubt on the way", f64::from(doubt).ln_1p()),
         ("breaks", (breaks as f64).ln_1p()),
-        ("over ink", f64::from(u8::from(over_ink))),
+        ("over ink", f64::from(u8::from(cores.crosses_ink(route)))),
         ("corridors reached", reached),
     ]
 }
 
 /// An end that was given needs no sign, and two that were given leave nothing to choose.
-fn of_ends(cores: &Cores, route: &Way) -> Evidence {
+fn of_ends(cores: &Cores, route: &Way, reached: &[bool]) -> Evidence {
     let all = cores.candidates;
     let given = route.stops.iter().filter(|stop| stop.given.is_some()).count();
     let guessed: Vec<_> = route
@@ -105,10 +99,16 @@ fn of_ends(cores: &Cores, route: &Way) -> Evidence {
         .filter(|stop| stop.given.is_none())
         .filter_map(|stop| Some(all[stop.candidate?]))
         .collect();
-    let unused: Vec<_> = (0..all.len())
+    // What no corridor leads to from the route is seldom a rival.
+    let is_reached = |end: &Candidate| {
+        let part = cores.parts.at(cores.view.to_view(end.at));
+        end.gap > 0.0 || part.is_none_or(|part| reached[part.id])
+    };
+    let (unused, cut_off): (Vec<_>, Vec<_>) = (0..all.len())
         .filter(|&i| route.stops.iter().all(|stop| stop.candidate != Some(i)))
         .map(|i| all[i])
-        .collect();
+        .partition(is_reached);
+    let unused_gaps: f64 = unused.iter().map(|end| end.gap).sum();
     let most =
         |ends: &[Candidate], sign: fn(&Candidate) -> f64| ends.iter().map(sign).fold(0.0, f64::max);
     let least = |sign: fn(&Candidate) -> f64| guessed.iter().map(sign).fold(1.0, f64::min);
@@ -123,6 +123,9 @@ fn of_ends(cores: &Cores, route: &Way) -> Evidence {
         ),
         ("stronger end", most(&guessed, Candidate::strength)),
         ("both are openings", least(|end| end.opening)),
+        ("both are gaps", least(|end| end.gap)),
+        ("the only gaps", if unused_gaps == 0.0 { least(|end| end.gap) } else { 0.0 }),
+        ("an opening with no gap", most(&guessed, |end| (end.opening - end.gap).max(0.0))),
         ("both are marked", least(|end| end.mark)),
         ("both are painted", least(|end| end.paint)),
         (
@@ -134,6 +137,8 @@ fn of_ends(cores: &Cores, route: &Way) -> Evidence {
             if let [a, b] = guessed[..] { ((a.lead - b.lead).abs() / 4.0).min(1.0) } else { 0.0 },
         ),
         ("unused opening", most(&unused, |end| end.opening)),
+        ("unused gaps", unused_gaps.ln_1p()),
+        ("unused but cut off", most(&cut_off, |end| end.strength().max(end.paint))),
         ("unused mark", most(&unused, |end| end.mark)),
         ("unused paint", most(&unused, |end| end.paint)),
         ("unused room", most(&unused, |end| end.room)),

@@ -1,9 +1,10 @@
 //! The places where the model sees an opening, a mark or a room.
 
+use super::gaps::gaps;
 use super::network::{CORE, LEAD, MARK, OPENING, ROOM, WALL};
 use super::view::{View, in_maze};
 use crate::classify::Marker;
-use crate::grid::{Bounds, Colour, Grid, Mask, Pixel, SIDES, subdivide};
+use crate::grid::{Bounds, Colour, Grid, Mask, Picture, Pixel, SIDES, subdivide};
 use crate::maze::Candidate;
 
 /// A lower peak than this is no candidate.
@@ -11,8 +12,10 @@ const FAINTEST: f32 = 0.07;
 const MOST: usize = 7;
 /// With more coloured patches than this, they are decoration.
 const MOST_MARKERS: usize = 4;
+/// With more gaps than this, the outer wall is too broken for one to be an end by itself.
+const MOST_GAPS: usize = 4;
 
-pub(super) fn candidates(view: &View, markers: &[Marker]) -> Vec<Candidate> {
+pub(super) fn candidates(picture: &Picture, view: &View, markers: &[Marker]) -> Vec<Candidate> {
     let signs = signs(view);
     let height = |at: Pixel| signs[at].into_iter().fold(0.0, f32::max);
     let near = |at: Pixel, widths: f64| {
@@ -49,11 +52,46 @@ pub(super) fn candidates(view: &View, markers: &[Marker]) -> Vec<Candidate> {
                 || (is_beside(end, at, 2.0) || !has_dip) && wall_between(view, a, b) < 0.5
         };
         if found.len() < MOST && !found.iter().any(is_known) {
-            let lead = f64::from(view.seen[peak][LEAD]) * (2.0 * mark).min(1.0) - 4.0 * room;
+            let is_told = (2.0 * mark).min(1.0);
+            let lead = f64::from(view.seen[peak][LEAD]) * is_told - (4.0 - 2.5 * is_told) * room;
             found.push(Candidate { at, opening, mark, room, lead, ..Candidate::default() });
         }
     }
-    // The model may lose a dot of a pixel or two, or overlook a plain one.
+    add_gaps(view, &mut found);
+    add_markers(view, markers, &mut found);
+    for end in found.iter_mut().filter(|end| end.paint == 0.0 && end.mark > 0.5) {
+        // A sign outside may stand well off, and a dot of a common hue is no marker.
+        let off = |marker: &&Marker| marker.bounds.distance(end.at) / view.corridor_in_picture();
+        let beside =
+            markers.iter().find(|marker| markers.len() <= MOST_MARKERS && off(marker) < 4.0);
+        end.lead += Candidate::lead_of(beside.map_or(picture.colour(end.at), |sign| sign.colour));
+    }
+    Candidate::lettered(found)
+}
+
+fn add_gaps(view: &View, found: &mut Vec<Candidate>) {
+    let gaps = gaps(view);
+    for &gap in &gaps {
+        let at = into_corridor(view, gap, 1.0).unwrap_or(gap);
+        let off = |end: &Candidate| view.to_view(end.at).distance(at) / view.corridor;
+        let is_at_gap = |end: &&mut Candidate| {
+            off(end) < 0.8 || off(end) < 2.5 && wall_between(view, view.to_view(end.at), at) < 0.5
+        };
+        let unseen =
+            Candidate { at: view.to_picture(at), opening: 0.31, gap: 1.0, ..Candidate::default() };
+        match found.iter_mut().filter(is_at_gap).min_by_key(|end| off(end).to_bits()) {
+            Some(end) if end.opening.max(end.mark) > 2.0 * f64::from(FAINTEST) => {
+                (end.gap, end.opening) = (1.0, end.opening.max(unseen.opening));
+            }
+            Some(end) => *end = unseen,
+            None if gaps.len() <= MOST_GAPS => found.push(unseen),
+            None => {}
+        }
+    }
+}
+
+/// The model may lose a dot of a pixel or two, or overlook a plain one.
+fn add_markers(view: &View, markers: &[Marker], found: &mut Vec<Candidate>) {
     for marker in markers.iter().filter(|_| markers.len() <= MOST_MARKERS) {
         let (dot, spot) = (Candidate::painted(marker), view.to_view(marker.centre));
         let is_at_dot = |end: &&mut Candidate| {
@@ -62,8 +100,10 @@ pub(super) fn candidates(view: &View, markers: &[Marker]) -> Vec<Candidate> {
         let is_on_floor = view.part.distance(dot.at) == 0.0 && view.seen[spot][CORE] > 0.5;
         match found.iter_mut().find(is_at_dot) {
             Some(end) => {
-                (end.paint, end.lead) = (1.0, end.lead + 0.3 * dot.lead);
-                end.at = if is_on_floor && is_beside(end, dot.at, 0.5) { dot.at } else { end.at };
+                (end.paint, end.lead) = (1.0, end.lead + dot.lead);
+                if is_on_floor && end.at.distance(dot.at) < 0.5 * view.corridor_in_picture() {
+                    end.at = dot.at;
+                }
             }
             None => found.extend(into_corridor(view, spot, 0.5).map(|at| Candidate {
                 at: if is_on_floor { dot.at } else { view.to_picture(at) },
@@ -72,7 +112,16 @@ pub(super) fn candidates(view: &View, markers: &[Marker]) -> Vec<Candidate> {
             })),
         }
     }
-    Candidate::lettered(found)
+}
+
+/// The markers that are solid, and too small to hide more than the tip of a wall.
+pub(super) fn dots<'a>(view: &View, markers: &'a [Marker]) -> Vec<&'a Marker> {
+    let is_dot = |marker: &&Marker| {
+        let size = marker.bounds.size();
+        2 * marker.pixels.len() > size.area()
+            && (size.longer_side() as f64) < 2.2 * view.corridor_in_picture()
+    };
+    markers.iter().filter(is_dot).filter(|_| markers.len() <= MOST_MARKERS).collect()
 }
 
 /// Whether of a green and a red dot, one is in the maze and the other is far from it. Then the route

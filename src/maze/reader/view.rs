@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::network::{FLOOR, Outputs, WALL};
+use super::network::{CORE, FLOOR, Outputs, WALL};
 use crate::grid::{Bounds, Grid, Mask, Pixel, Point, Size};
 
 pub(super) struct View {
@@ -32,6 +32,22 @@ impl View {
 
     pub fn corridor_in_picture(&self) -> f64 {
         self.corridor * self.step().x
+    }
+
+    /// The share of what may be maze, in and near the sure corridors, that the model is sure of.
+    pub fn clarity(&self) -> f64 {
+        let sure = Mask::from_grid(&self.seen, |seen| seen[CORE] > 0.8);
+        let near = sure.dilated((2.0 * self.corridor) as usize);
+        let above = |least: f32| {
+            Mask::from_grid(&self.seen, |seen| in_maze(seen) > least).intersection(&near).count()
+        };
+        above(0.9) as f64 / above(0.2).max(1) as f64
+    }
+
+    /// Whether there is about as much wall as corridor, or more.
+    pub fn has_thick_walls(&self) -> bool {
+        let sum = |channel: usize| self.seen.values().iter().map(|seen| seen[channel]).sum::<f32>();
+        sum(WALL) > 0.6 * sum(FLOOR)
     }
 
     pub fn to_picture(&self, at: Pixel) -> Pixel {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::network::{self, CORE, LEAD, MARK, Outputs, WIDTH};
 use super::view::{View, in_maze, interpolate};
-use crate::grid::{Bounds, Colour, Grid, Mask, Picture, Pixel, Pixels, Size, quantile};
+use crate::grid::{Bounds, Colour, Grid, Mask, Pixel, Size, quantile};
 
 /// The width of corridor, in pixels, that the model reads best; the least; and the most.
 const BEST: f64 = 8.0;
@@ -26,17 +26,8 @@ struct Probe {
 }
 
 /// `None` if there is no maze at any scale.
-pub(super) fn view(picture: &Picture) -> Option<View> {
-    let converted;
-    let colours = match &picture.pixels {
-        Pixels::Colours(colours) => colours,
-        _ => {
-            converted = picture.map(|colour| colour);
-            &converted
-        }
-    };
-    let source = Source::new(colours);
-    let size = picture.size();
+pub(super) fn view(colours: &Grid<Colour>) -> Option<View> {
+    let (source, size) = (Source::new(colours), colours.size());
     let whole = Bounds::whole(size);
     let to_side = |side: f64| side / (size.area() as f64).sqrt();
     let merit = |probe: &Probe| {
@@ -178,9 +169,13 @@ impl<'a> Source<'a> {
             return Some(probes.pop()?.view);
         }
         let size = probes[0].view.size();
+        // A scale that confuses the model has less say.
+        let says: Vec<_> =
+            probes.iter().map(|probe| probe.view.clarity().powi(2) as f32 + 1e-3).collect();
+        let total: f32 = says.iter().sum();
         let mean = Grid::from_fn(size, |at| {
             let mut sum = Outputs::default();
-            for Probe { view, .. } in &probes {
+            for (Probe { view, .. }, say) in probes.iter().zip(&says) {
                 let (across, down) = (
                     view.size().width as f32 / size.width as f32,
                     view.size().height as f32 / size.height as f32,
@@ -190,7 +185,7 @@ impl<'a> Source<'a> {
                     (at.x as f32 + 0.5) * across - 0.5,
                     (at.y as f32 + 0.5) * down - 0.5,
                 );
-                sum = std::array::from_fn(|i| sum[i] + seen[i] / probes.len() as f32);
+                sum = std::array::from_fn(|i| sum[i] + seen[i] * say / total);
             }
             sum
         });

@@ -9,6 +9,7 @@ use std::path::Path;
 
 use isofront::{End, Hints, Map, Pixel, Sighting, Unknown};
 use mazegen::Label;
+use rayon::prelude::*;
 
 /// How many right answers one wrong one costs.
 const COST_OF_WRONG: f64 = 3.0;
@@ -26,6 +27,7 @@ const AGAINST: &[&str] = &[
     "doubt",
     "breaks",
     "over ink",
+    "no gap",
     "unused",
     "faint",
     "short",
@@ -45,9 +47,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [_, file, folders @ ..] = &std::env::args().collect::<Vec<_>>()[..] else {
         return Err("usage: fit SCORE.json FOLDER...".into());
     };
+    let read = |folder: &String| read(Path::new(folder)).map_err(|error| error.to_string());
     let mut cases = Vec::new();
-    for folder in folders {
-        let mut own = read(Path::new(folder))?;
+    for mut own in folders.par_iter().map(read).collect::<Result<Vec<_>, _>>()? {
         let total = own.iter().map(|case| case.share).sum::<f64>() * folders.len() as f64;
         own.iter_mut().for_each(|case| case.share /= total);
         cases.extend(own);
