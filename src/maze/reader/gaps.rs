@@ -1,13 +1,16 @@
 //! The gaps in the outer wall, from the shape of the whole maze. The model sees too little at once
 //! to tell a gap from a bay or a notch, or to be sure of one in a ragged hedge.
 
-use super::network::WALL;
+use super::network::{CORE, WALL};
 use super::view::View;
 use crate::grid::{Components, Connectivity, Mask, Pixel, SIDES};
 
 /// The places where the main corridors meet ground that is too open to be a corridor.
-pub(super) fn gaps(view: &View) -> Vec<Pixel> {
-    let walls = Mask::from_grid(&view.seen, |seen| seen[WALL] > 0.4);
+pub(super) fn gaps(view: &View, ink: &Mask) -> Vec<Pixel> {
+    // The model may lose a faint outer wall, which its ink still shows.
+    let walls = Mask::from_fn(view.size(), |at| {
+        view.seen[at][WALL] > 0.4 || ink.get(at) && view.seen[at][CORE] < 0.6
+    });
     let outside = walls.swept_by_ball((1.5 * view.corridor) as usize);
     let within = Components::of(&walls.union(&outside).inverted(), Connectivity::Sides);
     let largest = within.parts.iter().map(|part| part.area).max().unwrap_or(0);
@@ -39,10 +42,12 @@ mod tests {
         ]);
         let walls = walls.enlarged(8, walls.size().enlarged(8));
         let seen = Grid::from_fn(walls.size(), |at| {
-            std::array::from_fn(|channel| f32::from(u8::from(channel == WALL && walls.get(at))))
+            std::array::from_fn(|channel| {
+                f32::from(u8::from(channel == if walls.get(at) { WALL } else { CORE }))
+            })
         });
         let (picture, part) = (walls.size(), Bounds::whole(walls.size()));
-        let found = gaps(&View { seen, part, picture, corridor: 8.0 });
+        let found = gaps(&View { seen, part, picture, corridor: 8.0 }, &walls);
         let cells: Vec<_> = found.iter().map(|at| (at.x / 8, at.y / 8)).collect();
         assert_eq!(cells, [(1, 0), (7, 4)]);
     }

@@ -9,6 +9,8 @@ use crate::grid::{Colour, Grid, Mask, Picture, Pixel};
 const BLOCK: usize = 8;
 /// Where more of the corridors' cores than this looks like wall, the floor has things on it.
 const BUSY: f32 = 0.12;
+/// A colour this far from the floor's is plain to see.
+const TINT: f32 = 55.0;
 
 pub(super) struct InkMap {
     /// On the picture's grid.
@@ -17,6 +19,8 @@ pub(super) struct InkMap {
     pub touched: Mask,
     /// Those of them that may be walls which the model has missed.
     pub suspect: Mask,
+    /// On the view's grid: the pixels that are plainly not the colour of the floor round them.
+    pub tinted: Mask,
 }
 
 /// The colours of floor and wall in one place.
@@ -107,7 +111,11 @@ impl InkMap {
         // Corridors of a pixel or two have no room for things on their floor.
         let is_clear = |at: Pixel| clutter[block(at)][0] < BUSY || view.corridor_in_picture() < 2.5;
         let suspect = Mask::from_fn(view.size(), |at| touched.get(at) && is_clear(at));
-        Self { pixels, touched, suspect }
+        let tinted = Mask::from_fn(view.size(), |at| {
+            let off = difference(picture.colour(view.to_picture(at)), floors[block(at)]);
+            dot(off, off) > TINT.powi(2)
+        });
+        Self { pixels, touched, suspect, tinted }
     }
 }
 

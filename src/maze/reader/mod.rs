@@ -1,8 +1,8 @@
 //! Reading any maze: a model sees local things, and one fitted score chooses among them.
 //!
-//! 1. [`zoom`] finds the scale that suits the [`network`], which gives a [`view`] of corridors,
-//!    walls, and [`spots`] that may be ends.
-//! 2. [`ink`] finds the picture's own pixels that look like the walls there.
+//! 1. After a light [`retouch`], [`zoom`] finds the scale that suits the [`network`], which gives a
+//!    [`view`] of corridors and walls. [`ink`] finds the picture's own pixels that look like those walls.
+//! 2. The [`spots`] that may be ends are the model's, the [`gaps`] in the outer wall, dots and [`stains`].
 //! 3. [`routes`] marches between each pair of spots, under any [`bridges`], shunning all that is doubtful.
 //! 4. [`score`] weighs the evidence for each pair against "none of these".
 //! 5. The likeliest route and the sure corridors are grown out to the ink, which gives exact [`walls`].
@@ -15,6 +15,7 @@ mod retouch;
 mod routes;
 mod score;
 mod spots;
+mod stains;
 mod view;
 mod walls;
 mod zoom;
@@ -28,8 +29,8 @@ use crate::classify::{Marker, find_markers};
 use crate::error::{Doubt, Result};
 use crate::grid::Picture;
 
-/// A second look is one more chance to be wrong, so it must be this sure.
-const CONVINCING: f64 = 0.8;
+/// A second look is one more chance to be wrong. It must be this sure, and a first view this clear gets none.
+const CONVINCING: f64 = 0.85;
 
 /// `None` if the picture holds no maze, or none that the given ends are in.
 pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting>> {
@@ -37,11 +38,14 @@ pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting
     let (view, markers) = rayon::join(|| zoom::view(&colours), || find_markers(picture));
     let Some(view) = view else { return Ok(None) };
     let first = read_view(picture, &view, &markers, wanted)?;
-    if first.as_ref().is_some_and(|first| first.ends.is_ok()) || !view.has_thick_walls() {
+    let (is_settled, clarity) =
+        (first.as_ref().is_some_and(|first| first.ends.is_ok()), view.clarity());
+    if is_settled || clarity > CONVINCING || !view.has_thick_walls() {
         return Ok(first);
     }
     // The model leans to taking the darker for the wall, and so reads thick light walls inside out.
-    let view = zoom::view(&retouch::negative(&colours));
+    let view =
+        zoom::view(&retouch::negative(&colours)).filter(|view| view.clarity() > clarity + 0.1);
     let second = view.and_then(|view| read_view(picture, &view, &markers, wanted).ok()?);
     Ok(second.filter(|second| second.ends.is_ok() && second.confidence() > CONVINCING).or(first))
 }
@@ -54,7 +58,7 @@ fn read_view(
 ) -> Result<Option<Sighting>> {
     let dots = spots::dots(view, markers);
     let ink = InkMap::of(picture, view, wanted.coloured.as_ref(), &dots);
-    let candidates = spots::candidates(picture, view, markers);
+    let candidates = spots::candidates(picture, view, &ink, markers);
     let cores = Cores::new(view, &ink, &candidates, &dots);
     // Where the model doubts most of what it sees, its walls are no better than a guess.
     let Some(bounds) = cores.bounds().filter(|_| cores.clarity > 0.5) else { return Ok(None) };

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::ink::InkMap;
-use super::network::{CORE, FLOOR, TUNNEL, WALL};
+use super::network::{CORE, FLOOR, WALL};
 use super::spots::{into_corridor, wall_between};
 use super::view::{View, in_maze};
 use crate::classify::Marker;
@@ -86,15 +86,14 @@ impl<'a> Cores<'a> {
         Self { view, ink, candidates, belief, parts, marks, tunnels, clarity }
     }
 
-    /// Whether a pixel is further from a route's ends than any sign reaches.
-    pub fn is_midway(&self, route: &Way, at: Pixel) -> bool {
-        route.stops.iter().all(|stop| stop.anchor.distance(at) > 1.5 * self.view.corridor)
-    }
-
     /// Whether a route passes over ink like a wall's, which is no part of a mark.
     pub fn crosses_ink(&self, route: &Way) -> bool {
         let is_inked = |at: Pixel| self.ink.suspect.get(at) && !self.marks.get(at);
-        route.pixels.iter().any(|&at| is_inked(at) && self.is_midway(route, at))
+        // Near an end, ink may be a sign or a cap.
+        let is_midway = |at: Pixel| {
+            route.stops.iter().all(|stop| stop.anchor.distance(at) > 1.5 * self.view.corridor)
+        };
+        route.pixels.iter().any(|&at| is_inked(at) && is_midway(at))
     }
 
     /// About how many cells an area of core makes.
@@ -123,13 +122,6 @@ impl<'a> Cores<'a> {
     pub fn loops(&self) -> f64 {
         let walls = Mask::from_grid(&self.view.seen, |seen| seen[CORE] <= 0.5);
         Components::of(&walls, Connectivity::Corners).parts.len().saturating_sub(2) as f64
-    }
-
-    /// About how many bridges the model sees that no tunnel was found for.
-    pub fn lost_bridges(&self) -> f64 {
-        let seen = self.view.seen.values().iter().filter(|seen| seen[TUNNEL] > 0.5).count();
-        let spans = self.tunnels.iter().map(|[a, b]| a.distance(*b) / self.view.corridor + 1.5);
-        (self.cells(seen) - spans.sum::<f64>()).max(0.0) / 2.0
     }
 
     /// For each of the `parts`, whether a route passes through it or a tunnel joins it to the route.

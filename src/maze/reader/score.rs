@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use super::network::{CORE, WALL};
+use super::network::CORE;
 use super::routes::{Cores, Way};
-use crate::grid::{Metric, Path, Pixel, simplify};
+use crate::grid::{Metric, Path, simplify};
 use crate::maze::{Candidate, Pair};
 
 /// What `training`'s `fit` command writes.
@@ -53,37 +53,19 @@ pub(super) fn rank(cores: &Cores, routes: Vec<Way>) -> (Vec<Pair>, Option<Way>) 
 type Evidence = Vec<(&'static str, f64)>;
 
 fn of_picture(cores: &Cores) -> Evidence {
-    vec![
-        ("prior", 1.0),
-        ("clarity", cores.clarity),
-        ("few cells", (30.0 / cores.cells(cores.area())).ln().clamp(0.0, 3.0)),
-        ("many loops", (10.0 * cores.loops() / cores.cells(cores.area())).ln_1p()),
-        ("lost bridges", (cores.lost_bridges() / 3.0).min(1.0)),
-    ]
+    vec![("prior", 1.0), ("many loops", (10.0 * cores.loops() / cores.cells(cores.area())).ln_1p())]
 }
 
 fn of_route(cores: &Cores, route: &Way, reached: &[bool]) -> Evidence {
-    let Cores { view, belief, parts, .. } = cores;
+    let Cores { view, parts, .. } = cores;
     // An end may be under a figure or at the very mouth of a gap, where the model is unsure.
     let tip = (view.corridor as usize / 2).min(route.pixels.len() / 2);
     let inner = &route.pixels[tip..route.pixels.len() - tip];
     let weakest = inner.iter().map(|&at| view.seen[at][CORE]).fold(1.0, f32::min);
-    let breaks =
-        inner.windows(2).filter(|step| belief[step[0]] >= 0.5 && belief[step[1]] < 0.5).count();
-    let is_midway = |at: &&Pixel| cores.is_midway(route, **at);
-    let midway = || inner.iter().filter(is_midway);
-    let wall = midway().map(|&at| view.seen[at][WALL]).fold(0.0, f32::max);
-    let doubt: f32 = midway().map(|&at| (0.8 - view.seen[at][CORE]).max(0.0)).sum();
-    let at_ends = inner.iter().filter(|at| !is_midway(at));
-    let wall_at_an_end = at_ends.map(|&at| view.seen[at][WALL]).fold(0.0, f32::max);
     let reached = parts.parts.iter().filter(|part| reached[part.id]).map(|part| part.area);
     let reached = reached.sum::<usize>() as f64 / cores.area() as f64;
     vec![
         ("weakest point", f64::from(weakest.min(0.9))),
-        ("through a wall", f64::from(wall)),
-        ("through a wall at an end", f64::from(wall_at_an_end)),
-        ("doubt on the way", f64::from(doubt).ln_1p()),
-        ("breaks", (breaks as f64).ln_1p()),
         ("over ink", f64::from(u8::from(cores.crosses_ink(route)))),
         ("corridors reached", reached),
     ]
@@ -116,16 +98,13 @@ fn of_ends(cores: &Cores, route: &Way, reached: &[bool]) -> Evidence {
     let apart = route.stops[0].anchor.distance(route.stops[1].anchor);
     let mut evidence = vec![
         ("two ends to find", 1.0 - given as f64),
-        ("weaker end", least(Candidate::strength)),
         (
             "weaker end is faint",
             -(least(|end| end.strength().max(0.3 * end.paint)) / 0.4).ln().min(0.0),
         ),
         ("stronger end", most(&guessed, Candidate::strength)),
         ("both are openings", least(|end| end.opening)),
-        ("both are gaps", least(|end| end.gap)),
         ("the only gaps", if unused_gaps == 0.0 { least(|end| end.gap) } else { 0.0 }),
-        ("an opening with no gap", most(&guessed, |end| (end.opening - end.gap).max(0.0))),
         ("both are marked", least(|end| end.mark)),
         ("both are painted", least(|end| end.paint)),
         (
@@ -142,7 +121,7 @@ fn of_ends(cores: &Cores, route: &Way, reached: &[bool]) -> Evidence {
         ("unused mark", most(&unused, |end| end.mark)),
         ("unused paint", most(&unused, |end| end.paint)),
         ("unused room", most(&unused, |end| end.room)),
-        ("unused in all", unused.iter().map(Candidate::strength).sum::<f64>().min(3.0)),
+        ("marks outweigh an opening", most(&unused, |end| end.opening).min(least(|end| end.mark))),
         ("route is short", (2.0 * breadth / route.pixels.len() as f64).ln().clamp(0.0, 3.0)),
         ("ends are close", (0.7 * breadth / apart).ln().clamp(0.0, 2.0)),
     ];

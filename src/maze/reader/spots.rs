@@ -1,7 +1,9 @@
 //! The places where the model sees an opening, a mark or a room.
 
 use super::gaps::gaps;
+use super::ink::InkMap;
 use super::network::{CORE, LEAD, MARK, OPENING, ROOM, WALL};
+use super::stains::stains;
 use super::view::{View, in_maze};
 use crate::classify::Marker;
 use crate::grid::{Bounds, Colour, Grid, Mask, Picture, Pixel, SIDES, subdivide};
@@ -15,7 +17,12 @@ const MOST_MARKERS: usize = 4;
 /// With more gaps than this, the outer wall is too broken for one to be an end by itself.
 const MOST_GAPS: usize = 4;
 
-pub(super) fn candidates(picture: &Picture, view: &View, markers: &[Marker]) -> Vec<Candidate> {
+pub(super) fn candidates(
+    picture: &Picture,
+    view: &View,
+    ink: &InkMap,
+    markers: &[Marker],
+) -> Vec<Candidate> {
     let signs = signs(view);
     let height = |at: Pixel| signs[at].into_iter().fold(0.0, f32::max);
     let near = |at: Pixel, widths: f64| {
@@ -38,7 +45,9 @@ pub(super) fn candidates(picture: &Picture, view: &View, markers: &[Marker]) -> 
         };
         let [opening, mark, room] = [0, 1, 2].map(most);
         // A sign may stand a cell off the gap that it means, and a notch may look like a gap.
-        let mouths = near(peak, 1.5).filter(|&at| opening > 0.1 && is_mouth(view, at));
+        let mouths = near(peak, 1.5).filter(|&at| {
+            opening > 0.1 && is_mouth(view, at) && wall_between(view, peak, at) < 0.7
+        });
         let mouth = mouths.min_by_key(|at| at.distance(peak).to_bits());
         let opening = if mouth.is_some() { opening } else { 0.4 * opening };
         let mouth = mouth.filter(|_| opening > 0.3);
@@ -57,7 +66,7 @@ pub(super) fn candidates(picture: &Picture, view: &View, markers: &[Marker]) -> 
             found.push(Candidate { at, opening, mark, room, lead, ..Candidate::default() });
         }
     }
-    add_gaps(view, &mut found);
+    add_gaps(view, ink, &mut found);
     add_markers(view, markers, &mut found);
     for end in found.iter_mut().filter(|end| end.paint == 0.0 && end.mark > 0.5) {
         // A sign outside may stand well off, and a dot of a common hue is no marker.
@@ -66,20 +75,17 @@ pub(super) fn candidates(picture: &Picture, view: &View, markers: &[Marker]) -> 
             markers.iter().find(|marker| markers.len() <= MOST_MARKERS && off(marker) < 4.0);
         end.lead += Candidate::lead_of(beside.map_or(picture.colour(end.at), |sign| sign.colour));
     }
+    add_stains(view, ink, &mut found);
     Candidate::lettered(found)
 }
 
-fn add_gaps(view: &View, found: &mut Vec<Candidate>) {
-    let gaps = gaps(view);
+fn add_gaps(view: &View, ink: &InkMap, found: &mut Vec<Candidate>) {
+    let gaps = gaps(view, &ink.touched);
     for &gap in &gaps {
         let at = into_corridor(view, gap, 1.0).unwrap_or(gap);
-        let off = |end: &Candidate| view.to_view(end.at).distance(at) / view.corridor;
-        let is_at_gap = |end: &&mut Candidate| {
-            off(end) < 0.8 || off(end) < 2.5 && wall_between(view, view.to_view(end.at), at) < 0.5
-        };
         let unseen =
             Candidate { at: view.to_picture(at), opening: 0.31, gap: 1.0, ..Candidate::default() };
-        match found.iter_mut().filter(is_at_gap).min_by_key(|end| off(end).to_bits()) {
+        match nearest_in_sight(view, at, found) {
             Some(end) if end.opening.max(end.mark) > 2.0 * f64::from(FAINTEST) => {
                 (end.gap, end.opening) = (1.0, end.opening.max(unseen.opening));
             }
@@ -112,6 +118,32 @@ fn add_markers(view: &View, markers: &[Marker], found: &mut Vec<Candidate>) {
             })),
         }
     }
+}
+
+fn add_stains(view: &View, ink: &InkMap, found: &mut Vec<Candidate>) {
+    for stain in stains(view, ink) {
+        let unseen = Candidate { at: view.to_picture(stain), paint: 0.6, ..Candidate::default() };
+        match nearest_in_sight(view, stain, found) {
+            Some(end) if end.strength() > 0.3 => end.paint = end.paint.max(unseen.paint),
+            Some(end) => {
+                *end = Candidate { at: unseen.at, paint: end.paint.max(unseen.paint), ..*end }
+            }
+            None => found.push(unseen),
+        }
+    }
+}
+
+/// The candidate that stands for a pixel of the view, if there is one.
+fn nearest_in_sight<'a>(
+    view: &View,
+    at: Pixel,
+    found: &'a mut [Candidate],
+) -> Option<&'a mut Candidate> {
+    let off = |end: &Candidate| view.to_view(end.at).distance(at) / view.corridor;
+    let is_in_sight = |end: &&mut Candidate| {
+        off(end) < 0.8 || off(end) < 2.5 && wall_between(view, view.to_view(end.at), at) < 0.5
+    };
+    found.iter_mut().filter(is_in_sight).min_by_key(|end| off(end).to_bits())
 }
 
 /// The markers that are solid, and too small to hide more than the tip of a wall.
