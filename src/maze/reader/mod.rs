@@ -29,8 +29,8 @@ use crate::classify::{Marker, find_markers};
 use crate::error::{Doubt, Result};
 use crate::grid::Picture;
 
-/// A second look is one more chance to be wrong. It must be this sure, and a first view this clear gets none.
-const CONVINCING: f64 = 0.85;
+/// A second look is one more chance to be wrong, so it must be this sure.
+const CONVINCING: f64 = 0.8;
 
 /// `None` if the picture holds no maze, or none that the given ends are in.
 pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting>> {
@@ -38,14 +38,12 @@ pub(super) fn read(picture: &Picture, wanted: &Wanted) -> Result<Option<Sighting
     let (view, markers) = rayon::join(|| zoom::view(&colours), || find_markers(picture));
     let Some(view) = view else { return Ok(None) };
     let first = read_view(picture, &view, &markers, wanted)?;
-    let (is_settled, clarity) =
-        (first.as_ref().is_some_and(|first| first.ends.is_ok()), view.clarity());
-    if is_settled || clarity > CONVINCING || !view.has_thick_walls() {
+    if first.as_ref().is_some_and(|first| first.ends.is_ok()) || !view.has_thick_walls() {
         return Ok(first);
     }
     // The model leans to taking the darker for the wall, and so reads thick light walls inside out.
-    let view =
-        zoom::view(&retouch::negative(&colours)).filter(|view| view.clarity() > clarity + 0.1);
+    let is_as_clear = |second: &View| second.clarity() > view.clarity() - 0.05;
+    let view = zoom::view(&retouch::negative(&colours)).filter(is_as_clear);
     let second = view.and_then(|view| read_view(picture, &view, &markers, wanted).ok()?);
     Ok(second.filter(|second| second.ends.is_ok() && second.confidence() > CONVINCING).or(first))
 }
