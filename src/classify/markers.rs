@@ -37,10 +37,6 @@ impl Marker {
             .unwrap_or_default();
         Self { centre, bounds, colour, pixels }
     }
-
-    pub fn has_hue(&self, colour: Colour) -> bool {
-        self.colour.hue_gap(colour) < 1.6 * SAME_HUE
-    }
 }
 
 impl Picture {

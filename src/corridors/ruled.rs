@@ -1,10 +1,14 @@
 //! The centred line: square in a rectangular maze, arcs and spokes in a circular one, and else smooth.
 
 use super::Corridors;
-use crate::grid::{Grid, Mask, Path, Pixel, Point, simplify, subdivide};
+use crate::grid::{Grid, Mask, Path, Pixel, Point, line_length, simplify, subdivide};
 use crate::solve::Problem;
 
 const MOST_MENDED: usize = 100;
+/// A ruled line that borrows more than this share of the smooth one looks worse than that does.
+const MOST_BORROWED: f64 = 0.25;
+/// So does one with cusps more often than once in so many corridors' widths.
+const CUSPS_APART: f64 = 80.0;
 const SMOOTHINGS: usize = 60;
 
 impl Corridors {
@@ -65,7 +69,8 @@ impl Corridors {
                 Point::new(0.0, out.y)
             };
         }
-        let step = out * (0.5 / out.length());
+        // Just under half a pixel, so that the last step is within the picture on every side.
+        let step = out * (0.499 / out.length());
         let ahead =
             (1..=4 * reach).map(|i| end + step * i as f64).filter(|_| out != Point::default());
         let ahead: Vec<_> = ahead
@@ -150,7 +155,31 @@ impl Corridors {
             detour = None;
         }
         points.extend(detour.map_or(&[][..], |from| &smooth[from..]));
-        Some(points)
+        if points == ruled {
+            return Some(points);
+        }
+        let borrowed = points.len().saturating_sub(ruled.len()) as f64 / smooth.len() as f64;
+        self.without_cusps(&points).filter(|_| borrowed < MOST_BORROWED)
+    }
+
+    /// Cuts off each point where a line doubles back. `None` if walls keep too many from being cut.
+    fn without_cusps(&self, line: &[Point]) -> Option<Vec<Point>> {
+        let (mut kept, mut left) = (Vec::<Point>::new(), 0.0);
+        for &next in line {
+            while let [.., before, at] = kept[..]
+                && (at - before).dot(next - at) < -0.2 * at.distance(before) * next.distance(at)
+            {
+                if !is_clear(&self.free, &[before, next]) {
+                    left += 1.0;
+                    break;
+                }
+                kept.pop();
+            }
+            if kept.last() != Some(&next) {
+                kept.push(next);
+            }
+        }
+        (left * CUSPS_APART * self.width < line_length(line)).then_some(kept)
     }
 }
 

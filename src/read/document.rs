@@ -57,6 +57,7 @@ impl Book {
 
     fn read(input: Input) -> Result<Self> {
         let (file, bytes) = (input.path.clone(), Arc::new(input.bytes()?));
+        let damaged = || Error::format("the PDF is damaged or cut short");
         let pdf = Pdf::new(bytes.clone()).map_err(|error| match error {
             LoadPdfError::Decryption(DecryptionError::PasswordProtected) => {
                 Error::format("the PDF is locked with a password; save a copy without one")
@@ -64,8 +65,12 @@ impl Book {
             LoadPdfError::Decryption(_) => {
                 Error::format("the PDF is encrypted in a way that is not supported")
             }
-            LoadPdfError::Invalid => Error::format("the PDF is damaged or cut short"),
+            LoadPdfError::Invalid => damaged(),
         })?;
+        // The parser makes the best of a part of a file, which would pass for pages with no maze.
+        if !bytes.windows(5).rev().any(|mark| mark == b"%%EOF") {
+            return Err(damaged());
+        }
         if pdf.pages().is_empty() {
             return Err(Error::format("the PDF has no pages"));
         }

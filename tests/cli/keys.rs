@@ -137,10 +137,13 @@ fn a_book_keeps_its_pages_and_each_of_its_mazes_is_solved() {
     );
 
     desk.write("broken.pdf", "%PDF-1.4\nnothing");
+    let whole = pdf(&[walls(&PLAN, 30, 30)]);
+    desk.write("cut.pdf", &whole[..whole.len() - 80]);
     for (line, cause) in [
         ("field book.pdf", "--page"),
         ("solve book.pdf --path p.csv", "--page"),
         ("solve broken.pdf", "damaged"),
+        ("solve cut.pdf", "cut short"),
     ] {
         let run = desk.run(line);
         assert!(run.status == 2 && run.stderr.contains(cause), "{line}: {}", run.stderr);

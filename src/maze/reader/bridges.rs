@@ -36,7 +36,19 @@ pub(super) fn tunnels(view: &View) -> Vec<[Pixel; 2]> {
             }
         }
     }
-    found.iter().filter(|lines| lines.len() > 1).map(|lines| lines[lines.len() / 2]).collect()
+    // Two that leave one mouth the same way would let a route turn back. The one seen on more lines holds.
+    found.sort_by_key(|lines| std::cmp::Reverse(lines.len()));
+    let mut tunnels: Vec<[Pixel; 2]> = Vec::new();
+    for mouths in found.iter().filter(|lines| lines.len() > 1).map(|lines| lines[lines.len() / 2]) {
+        let is_rival = |other: &[Pixel; 2]| {
+            (other[0].x == other[1].x) == (mouths[0].x == mouths[1].x)
+                && (0..2).any(|end| other[end].distance(mouths[end]) < 0.6 * view.corridor)
+        };
+        if !tunnels.iter().any(is_rival) {
+            tunnels.push(mouths);
+        }
+    }
+    tunnels
 }
 
 /// The last place before each tunnel along one line, and the first after it.

@@ -6,7 +6,7 @@ use super::network::{CORE, LEAD, MARK, OPENING, ROOM, WALL};
 use super::stains::stains;
 use super::view::{View, in_maze};
 use crate::classify::Marker;
-use crate::grid::{Bounds, Colour, Grid, Mask, Picture, Pixel, SIDES, subdivide};
+use crate::grid::{Bounds, Grid, Mask, Picture, Pixel, SIDES, subdivide};
 use crate::maze::Candidate;
 
 /// A lower peak than this is no candidate.
@@ -165,7 +165,7 @@ pub(super) fn has_dot_out_in_the_open(
 ) -> bool {
     let [a, b] = markers else { return false };
     let is_pair = |start: &Marker, end: &Marker| {
-        start.has_hue(Colour::hex(0x00ff00)) && end.has_hue(Colour::hex(0xff0000))
+        Candidate::lead_of(start.colour) > 0.0 && Candidate::lead_of(end.colour) < 0.0
     };
     let is_in = |dot: &Marker| {
         view.part.distance(dot.centre) == 0.0 && view.seen[view.to_view(dot.centre)][CORE] > 0.5
