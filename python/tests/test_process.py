@@ -31,6 +31,7 @@ def test_a_forked_worker_can_call_it_after_its_parent_has(root):
 
 
 def test_another_thread_runs_during_a_march_and_its_signal_stops_it():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     walls = np.zeros((400, 400, 400), bool)
     threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
     finished = []
