@@ -31,6 +31,14 @@ def test_the_answers_are_scikit_fmms(shape, order, periodic):
         assert np.abs(ours - expected).mean() < [0.08, 0.02][order - 1], name
 
 
+@pytest.mark.parametrize("shape", SHAPES[1:])
+def test_in_first_order_the_cells_beside_the_contour_keep_their_crossings(shape):
+    phi, dx = waves(shape, 4), [4, 0.3, 1][: len(shape)]
+    ours, expected = (m.distance(phi, dx, order=1)[1:] for m in (skfmm, theirs))
+    is_beside = phi[1:] * phi[:-1] < 0
+    np.testing.assert_allclose(ours[is_beside], expected[is_beside], 1e-5)
+
+
 @pytest.mark.parametrize("shape", SHAPES)
 def test_dtype_order_and_stride_change_nothing(shape):
     phi, dx = np.round(100 * waves(shape, 3)), [0.7, 1.1, 0.9][: len(shape)]

@@ -38,7 +38,7 @@ fn march_in<const N: usize>(
     for seed in setup.all_seeds() {
         let index = size.index(seed.pixel);
         times[index] = times[index].min(seed.start);
-        if second_order.is_some() {
+        if second_order.is_some() || setup.movable.is_some() {
             states[index] = states[index] & NEAR_BORDER | FIXED;
         }
         trial.push(seed.start, index);

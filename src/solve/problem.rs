@@ -301,6 +301,7 @@ impl Problem {
             shapes: sources.shapes.as_ref(),
             off_centre: &self.sources.off_centre,
             edge: &sources.edge,
+            movable: None,
             inside: sources.inside.as_ref().filter(|inside| !inside.is_empty()),
             limit: self.limit,
             targets: &self.targets,

@@ -69,7 +69,13 @@ impl Problem {
             problem = problem.stopped_by(speed)?;
         }
         let speed = speed.or(self.own_speed());
-        problem.solve_by(speed, Some((levels, signs)), |setup| run(method, setup))
+        problem.solve_by(speed, Some((levels, signs)), |setup| {
+            // The pixels beside the contour say where it is, so only another source may overtake them.
+            let is_alone = setup.seeds.is_empty() && setup.shapes.is_none();
+            let movable = (is_alone && matches!(method, Method::Fmm | Method::Heap))
+                .then(|| setup.open.without(&setup.source_mask()));
+            run(method, &Setup { movable: movable.as_ref(), ..*setup })
+        })
     }
 
     /// Has a solver of the caller's own make the field.

@@ -28,6 +28,8 @@ pub(crate) struct Setup<'a> {
     pub shapes: Option<&'a Mask>,
     /// What lies within the edge, if anything does.
     pub inside: Option<&'a Mask>,
+    /// The free pixels that a first-order march may change, if its sources must keep their starts.
+    pub movable: Option<&'a Mask>,
     /// Nothing further than this is needed, nor than the furthest of `targets` if there are any.
     pub limit: f64,
     pub targets: &'a [Pixel],

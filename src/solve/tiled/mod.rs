@@ -68,6 +68,12 @@ struct March<'a> {
 }
 
 impl March<'_> {
+    /// The pixels that may change, unless all free ones may.
+    #[inline]
+    fn movable(&self) -> Option<&Mask> {
+        self.second_order.map(|masks| &masks.movable).or(self.setup.movable)
+    }
+
     /// The least and the greatest slowness in a tile's part of some rows, relative to the fastest pixel's.
     fn slowness_range(&self, first_column: usize, rows: impl Iterator<Item = usize>) -> (f64, f64) {
         let Some(speed) = self.setup.speed else { return (1.0, 1.0) };

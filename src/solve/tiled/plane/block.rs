@@ -106,7 +106,7 @@ impl<'a> Flat<'a> {
     fn fresh_front(&mut self, march: &March) -> Front<'a> {
         let (patch, setup) = (&mut self.patch, march.setup);
         dispatch!(march.level, simd => patch.clear(simd, setup.open));
-        let is_plain = setup.speed.is_none() && march.is_even;
+        let is_plain = setup.speed.is_none() && march.is_even && setup.movable.is_none();
         let suits_corridors =
             is_plain && Corridors::suit(patch, setup.open, march.second_order.is_some());
         match self.spare.take().filter(|_| suits_corridors) {

@@ -44,8 +44,7 @@ pub(super) fn visit<U: Scheme>(
                 stale[y] &= !(1 << x);
                 let at = Pixel { x, y }.step(origin(tile));
                 let (old, placed) = (patch[at], patch.corner.step((at.x as isize, at.y as isize)));
-                if old.is_infinite()
-                    || march.second_order.is_some_and(|masks| !masks.movable.get(placed))
+                if old.is_infinite() || march.movable().is_some_and(|movable| !movable.get(placed))
                 {
                     continue;
                 }

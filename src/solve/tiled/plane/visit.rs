@@ -139,17 +139,18 @@ fn split<S: Simd, U: Scheme>(
     beyond: Beyond,
 ) -> (Parity<S>, Parity<S>) {
     let (zero, frozen) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, f32::INFINITY));
-    let (mut slow, mut least_rise) = ([zero; TILE], [zero; TILE]);
+    let (mut slow, mut least_rise, may_move) = ([zero; TILE], [zero; TILE], march.movable());
     for y in 0..TILE {
         let (time, first) = (rows.times[HALO + y], corner.step((0, y as isize)));
         // Nothing at or before the key can be improved by changes that begin at the key.
         let mut movable = time.simd_gt(zero) & time.simd_lt(frozen);
+        if let Some(mask) = may_move {
+            let across = beyond.map_or(0, |(inside, flip)| patch.bits(inside, first) ^ flip);
+            movable &= mask32x16::from_bitmask(simd, patch.bits(mask, first) & !across & 0xffff);
+        }
         if U::IS_SECOND_ORDER
             && let Some(second_order) = march.second_order
         {
-            let across = beyond.map_or(0, |(inside, flip)| patch.bits(inside, first) ^ flip);
-            let bits = patch.bits(&second_order.movable, first) & !across;
-            movable &= mask32x16::from_bitmask(simd, bits & 0xffff);
             let bits = patch.bits(&second_order.smooth, first);
             least_rise[y] = lanes::least_rise(simd, second_order, bits);
         }

@@ -16,7 +16,7 @@ pub(super) fn visit<const N: usize>(
     tile: &Tile,
 ) -> Option<[Dirty; 6]> {
     let (lattice, [width, height, depth]) = (tile.lattice, tile.extent);
-    let movable = march.second_order.map_or(march.setup.open, |masks| &masks.movable);
+    let movable = march.movable().unwrap_or(march.setup.open);
     let reach = if march.second_order.is_some() { 2 } else { 1 };
     let mut dirty = [Dirty::CLEAN; 6];
     // For each row, the voxels that have had a neighbour change since they were last updated.

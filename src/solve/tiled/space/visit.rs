@@ -52,7 +52,7 @@ fn movable<U: Scheme, const N: usize>(
     is_inside: bool,
 ) -> Option<[u16; ROWS]> {
     let (mut all, mut any) = ([0; ROWS], 0);
-    let mask = march.second_order.map_or(march.setup.open, |masks| &masks.movable);
+    let mask = march.movable().unwrap_or(march.setup.open);
     for z in 0..tile.extent[2] as isize {
         for y in 0..tile.extent[1] as isize {
             let first = Pixel::new(tile.corner[0], tile.row(y, z)?);
