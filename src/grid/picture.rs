@@ -127,7 +127,15 @@ impl Picture {
                 (true, true) => Mask::empty(self.size()).inverted(),
                 (false, false) => Mask::empty(self.size()),
             },
-            Pixels::Grey(greys) => Mask::from_grid(greys, |grey| test(Colour([grey; 3]))),
+            Pixels::Grey(greys) => {
+                let passes: [bool; 256] = std::array::from_fn(|grey| test(Colour([grey as u8; 3])));
+                // Most tests part the greys at one level, and a comparison runs in SIMD lanes.
+                let first = passes.iter().take_while(|&&other| other == passes[0]).count();
+                match u8::try_from(first).ok().filter(|_| !passes[first..].contains(&passes[0])) {
+                    Some(level) => Mask::from_grid(greys, |grey| (grey < level) == passes[0]),
+                    None => Mask::from_grid(greys, |grey| passes[usize::from(grey)]),
+                }
+            }
             Pixels::Colours(colours) => Mask::from_grid(colours, test),
         }
     }

@@ -137,7 +137,12 @@ impl Enclosure {
         let first_wall = rim.iter().position(is_wall)?;
         rim.rotate_left(first_wall);
         let mut openings = Vec::new();
-        for gap in rim.split(is_wall).filter(|gap| !gap.is_empty()) {
+        // Two lines that meet may leave a notch, or a corner pixel that is too pale to count.
+        let is_corner = |&(Pixel { x, y }, _): &(Pixel, _)| {
+            [bounds.min.x, bounds.max.x].contains(&x) && [bounds.min.y, bounds.max.y].contains(&y)
+        };
+        let is_notch = |gap: &[_]| gap.len() < speck && gap.iter().any(is_corner);
+        for gap in rim.split(is_wall).filter(|gap| !gap.is_empty() && !is_notch(gap)) {
             // A gap far wider than a corridor, or one that turns a corner, is the outline's shape,
             // and a far narrower one is a flaw.
             let is_door = (speck..=3 * corridor).contains(&gap.len()) && 6 * gap.len() < rim.len();
@@ -193,6 +198,14 @@ fn clockwise(Bounds { min, max }: Bounds) -> Vec<(Pixel, (isize, isize))> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_notch_at_a_corner_is_no_opening_and_no_flaw() {
+        let plan = Mask::drawn(&["#.#####", "#.....#", "#.###.#", "#...#.#", "#####.#"]);
+        let mut walls = plan.enlarged(9, plan.size().enlarged(9));
+        [(0, 0), (62, 0), (0, 44)].into_iter().for_each(|corner| walls.set(corner, false));
+        assert_eq!(Enclosure::of(walls).unwrap().openings.len(), 2);
+    }
 
     #[test]
     fn gaps_side_by_side_are_separate_openings() {
